@@ -3,13 +3,12 @@
 use crate::launcher::{Launcher, SystemKeyring, dat_folder};
 use crate::options::Options;
 use crate::play::{Play, PlayExit};
-use crate::recovery::{Health, Recovery};
 use crate::settings::{Settings, SettingsStore};
 use crate::startup::{GameSource, LaunchPlan, LaunchRequest};
 use crate::thwarg::ThwargLogin;
 use crate::ui::{theme, widgets};
 use acdream_engine::game::{CharacterChoice, ChatLine, Command, Event};
-use acdream_engine::viewer::{Backdrop, Screen};
+use acdream_engine::viewer::{Backdrop, Display, Health, Recovery, Screen};
 use std::time::{Duration, Instant};
 use std::{path::PathBuf, sync::Arc};
 
@@ -154,14 +153,14 @@ impl App {
 
     /// Draws the game or the launcher. Returns whether a frame was shown.
     pub(crate) fn draw(&mut self, screen: &mut Screen) -> anyhow::Result<bool> {
-        match (self.recovery.attend(screen, Instant::now())?, &mut self.play) {
+        match (self.recovery.check(screen, Instant::now())?, &mut self.play) {
             (Health::Waiting, _) => return Ok(false),
             (Health::Reopened(notice), Some(play)) => {
-                play.presenter.forget_pictures();
+                play.forget_pictures();
                 play.presenter.handle_event(&Event::Chat(ChatLine::notice(widgets::sentence(&notice))));
             }
             (Health::Reopened(notice), None) => tracing::info!("{notice}"),
-            (Health::Sound, _) => {}
+            (Health::Working, _) => {}
         }
         self.follow_character(screen);
         let mut request = None;

@@ -3,7 +3,7 @@
 use acdream_engine::audio::{Speakers, Volumes};
 use acdream_engine::dat::records::SoundType;
 use acdream_engine::effect_system::EffectSystem;
-use acdream_engine::effects::{InterfaceSounds, Source};
+use acdream_engine::effects::{InterfaceSounds, SoundEvent, Source};
 use acdream_engine::land::Assets;
 use acdream_engine::portal_tunnel::PortalTunnel;
 use acdream_engine::probe::Record;
@@ -109,12 +109,8 @@ impl EffectsAndAudio {
         render_snapshot.time = time;
         if let Some(speakers) = &mut self.speakers {
             // The world is not heard in portal space.
-            for sound in self
-                .system
-                .sound_events()
-                .iter()
-                .filter(|sound| !self.is_in_portal_space || sound.source == Source::Interface)
-            {
+            let is_heard = |sound: &&SoundEvent| !self.is_in_portal_space || sound.source == Source::Interface;
+            for sound in self.system.sound_events().iter().filter(is_heard) {
                 speakers.play(sound, &camera.position());
             }
         }

@@ -4,8 +4,8 @@
 #![cfg_attr(not(test), windows_subsystem = "windows")]
 
 mod app;
+mod background;
 mod bench;
-mod canvas;
 mod chase_camera;
 mod devtools;
 mod doctor;
@@ -14,17 +14,18 @@ mod input;
 mod launcher;
 mod offscreen;
 mod options;
+mod panel;
 mod places;
 mod play;
 mod playback;
 mod portraits;
 mod presenter;
-mod recovery;
 mod screen;
 mod screenshot;
 mod settings;
 mod startup;
 mod thwarg;
+mod typed_path;
 mod ui;
 mod window;
 mod xml;

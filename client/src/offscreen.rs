@@ -1,8 +1,7 @@
 //! A display that is only a texture, with no mouse and no keys, and a clock that its user sets.
 
-use crate::canvas::Display;
 use acdream_engine::render::{Gpu, RenderError, Renderer};
-use acdream_engine::viewer::{Backdrop, Canvas};
+use acdream_engine::viewer::{Backdrop, Canvas, Display};
 
 /// The interface is laid out for a screen of this many points across, whatever the texture's size.
 const LAYOUT_WIDTH: f32 = 1920.0;

@@ -22,8 +22,8 @@ pub(crate) enum PlayExit {
     Quit,
 }
 
-fn usual_profile_folder() -> Option<std::path::PathBuf> {
-    acdream_engine::cli::data_folder().map(|folder| folder.join("profiles"))
+fn in_data_folder(name: &str) -> Option<std::path::PathBuf> {
+    acdream_engine::cli::data_folder().map(|folder| folder.join(name))
 }
 
 pub(crate) struct Play {
@@ -43,11 +43,10 @@ impl Play {
         let mut presenter = Presenter::new(plan.dats.blocks(), plan.radii, plan.effect_options);
         let session = plan.connect()?;
         presenter.interface.set_plugins(plan.plugin_link.take());
-        presenter.interface.set_macro(plan.macro_link.take(), usual_profile_folder());
+        presenter.interface.set_macro(plan.macro_link.take(), in_data_folder("profiles"));
         presenter.playback = session.snapshot().replay.map(|_| Playback::default());
-        presenter.interface.portraits =
-            Portraits::in_folder(acdream_engine::cli::data_folder().map(|folder| folder.join("portraits")));
-        presenter.interface.set_log_folder(acdream_engine::cli::data_folder().map(|folder| folder.join("logs")));
+        presenter.interface.portraits = Portraits::in_folder(in_data_folder("portraits"));
+        presenter.interface.set_log_folder(in_data_folder("logs"));
         if let Some(file) = plan.places_file.clone() {
             presenter.interface.set_seen_places(SeenPlaces::open(file));
         }
@@ -127,10 +126,18 @@ impl Play {
             Ok(session) => {
                 self.session = session;
                 self.presenter.interface.set_plugins(self.plan.plugin_link.take());
-                self.presenter.interface.set_macro(self.plan.macro_link.take(), usual_profile_folder());
+                self.presenter.interface.set_macro(self.plan.macro_link.take(), in_data_folder("profiles"));
                 self.presenter.interface.ending = None;
             }
             Err(error) => self.presenter.interface.ending = Some(Ending::Network(format!("{error:#}"))),
+        }
+    }
+
+    /// Lets go of all that is on the device, which has failed.
+    pub(crate) fn forget_pictures(&mut self) {
+        self.presenter.forget_pictures();
+        if let Some(devtools) = &mut self.devtools {
+            devtools.forget_pictures();
         }
     }
 

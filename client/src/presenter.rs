@@ -3,7 +3,6 @@
 #[cfg(test)]
 mod tests;
 
-use crate::canvas::Display;
 use crate::chase_camera::{self, ChaseCamera};
 use crate::devtools;
 use crate::effects_and_audio::{EffectOptions, EffectsAndAudio};
@@ -18,9 +17,12 @@ use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::probe::Probes;
 use acdream_engine::render::{Camera, Extent, Quality, Radii, RenderError, Renderer, Scene};
 use acdream_engine::space::Guid;
-use acdream_engine::viewer::{Backdrop, Canvas};
+use acdream_engine::viewer::{Backdrop, Canvas, Display};
 use acdream_engine::world::RenderSnapshot;
 use std::sync::Arc;
+
+/// The tunnel stays for at most this many seconds after the player has arrived, while the world loads. Monsters do not wait.
+const LONGEST_WAIT_FOR_WORLD: f32 = 2.0;
 
 pub(crate) struct Presenter {
     pub interface: Interface,
@@ -38,6 +40,10 @@ pub(crate) struct Presenter {
     /// The renderer before that one, which goes on drawing the world until its successor has loaded it.
     outgoing: Option<Renderer>,
     effects: EffectsAndAudio,
+    /// Whether the last frame had a world, and lacked nothing of it.
+    has_whole_world: bool,
+    /// For how many more seconds the tunnel may hide a world that has yet to load.
+    wait_left: f32,
     /// Whether the last frame reached the screen, which it does not while the window is minimised.
     is_showing: bool,
 }
@@ -55,6 +61,8 @@ impl Presenter {
             radii,
             renderer: None,
             outgoing: None,
+            has_whole_world: false,
+            wait_left: LONGEST_WAIT_FOR_WORLD,
             is_showing: true,
         }
     }
@@ -114,6 +122,16 @@ impl Presenter {
         Ok((Renderer::new(&canvas.gpu, self.blocks.assets().clone(), canvas.format, quality)?, quality))
     }
 
+    /// Whether this frame shows the tunnel. A slow machine may have made no frame while the server had the player there.
+    fn stays_in_tunnel(&mut self, phase: Phase, seconds: f32) -> bool {
+        if phase != Phase::Playing {
+            self.wait_left = LONGEST_WAIT_FOR_WORLD;
+            return phase == Phase::InPortal;
+        }
+        self.wait_left = if self.has_whole_world { 0.0 } else { self.wait_left - seconds };
+        self.wait_left > 0.0
+    }
+
     /// Draws the world and the interface, `seconds` after the last frame, and then lets `over` draw on top. Returns
     /// whether a frame was shown. If not, the device may have failed.
     pub(crate) fn draw(
@@ -131,7 +149,7 @@ impl Presenter {
         self.interface.set_usual_quality(display.canvas().usual_quality);
         self.effects.set_volumes(settings.sound.volumes());
         self.effects.system.set_probing(snapshot.probes.contains(Probes::PES));
-        let is_in_portal_space = snapshot.state().phase == Phase::InPortal;
+        let is_in_portal_space = self.stays_in_tunnel(snapshot.state().phase, seconds);
         self.effects.advance_interface(is_in_portal_space, &self.interface.take_sounds(), seconds);
         let usual_field_of_view = settings.graphics.field_of_view.0 as f32;
         let field_of_view = if is_in_portal_space {
@@ -171,6 +189,7 @@ impl Presenter {
             renderer.counts().missing
         });
         let mut outgoing = self.outgoing.take().filter(|_| missing_unseen.is_some_and(|missing| missing > 0));
+        let has_world = world.is_some();
         let scene = tunnel.or(preview).or(world);
         if let Some(scene) = scene.as_ref().filter(|_| std::mem::take(&mut self.wants_screenshot)) {
             let notice = match crate::screenshot::save_to_pictures(&mut renderer, scene, display.size()) {
@@ -189,6 +208,7 @@ impl Presenter {
             over(ui.ctx(), &snapshot);
         });
         self.missing = missing_unseen.unwrap_or(renderer.counts().missing);
+        self.has_whole_world = has_world && self.missing == 0;
         self.outgoing = outgoing;
         self.renderer = Some((renderer, quality));
         self.is_showing

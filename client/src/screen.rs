@@ -1,9 +1,7 @@
-//! The engine's window as the game's display, under the player's settings.
+//! Puts the player's settings into effect on the window.
 
-use crate::canvas::Display;
 use crate::settings::Settings;
-use acdream_engine::render::RenderError;
-use acdream_engine::viewer::{Backdrop, Canvas, Screen};
+use acdream_engine::viewer::Screen;
 
 /// The panels are laid out for this many points, and shrink in a smaller window.
 const LAYOUT_SIZE: [f32; 2] = [1280.0, 720.0];
@@ -18,22 +16,4 @@ pub(crate) fn apply(screen: &mut Screen, Settings { interface, graphics, .. }: &
     screen.context().set_zoom_factor(interface.scale.fraction() * fit * growth);
     screen.set_vsync(!graphics.no_vsync);
     screen.set_fullscreen(graphics.fullscreen);
-}
-
-impl Display for Screen {
-    fn canvas(&self) -> &Canvas {
-        Screen::canvas(self)
-    }
-
-    fn size(&self) -> [u32; 2] {
-        Screen::size(self)
-    }
-
-    fn present(&mut self, backdrop: Backdrop<'_>, interface: impl FnMut(&mut egui::Ui)) -> bool {
-        Screen::present(self, backdrop, interface)
-    }
-
-    fn reopen(&mut self, steps_lowered: usize) -> Result<(), RenderError> {
-        Screen::reopen(self, steps_lowered)
-    }
 }

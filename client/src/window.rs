@@ -65,6 +65,17 @@ struct Window {
 }
 
 impl Window {
+    fn start(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
+        let graphics = &self.app.settings.graphics;
+        let asked_size = self.app.options.size;
+        let screen = Screen::open(event_loop, TITLE, asked_size.unwrap_or([graphics.width.0, graphics.height.0]))?;
+        if graphics.maximized && asked_size.is_none() {
+            screen.window.set_maximized(true);
+        }
+        self.screen = Some(screen);
+        self.app.begin()
+    }
+
     fn stop(&mut self, event_loop: &ActiveEventLoop, outcome: anyhow::Result<()>) {
         self.app.play = None;
         self.screen = None;
@@ -75,19 +86,10 @@ impl Window {
 
 impl ApplicationHandler for Window {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.screen.is_none() {
-            let graphics = &self.app.settings.graphics;
-            let size = self.app.options.size.unwrap_or([graphics.width.0, graphics.height.0]);
-            let screen = Screen::open(event_loop, TITLE, size);
-            if let Ok(screen) = &screen
-                && graphics.maximized
-                && self.app.options.size.is_none()
-            {
-                screen.window.set_maximized(true);
-            }
-            if let Err(error) = screen.map(|screen| self.screen = Some(screen)).and_then(|()| self.app.begin()) {
-                self.stop(event_loop, Err(error));
-            }
+        if self.screen.is_none()
+            && let Err(error) = self.start(event_loop)
+        {
+            self.stop(event_loop, Err(error));
         }
     }
 

@@ -79,7 +79,7 @@ impl Tunnel {
     }
 }
 
-/// Follows a player into portal space and out of it. It never holds the player there for longer than the server does.
+/// Follows a player into portal space and out of it.
 pub struct PortalTunnel {
     /// `None` if the dats have no tunnel.
     tunnel: Option<Tunnel>,

@@ -1,6 +1,6 @@
 //! What the interface alone costs in a frame, with the veteran's inventory, spell book and a long chat open.
 
-use super::stage::Stage;
+use super::stage::{ARRIVAL, Stage};
 use crate::offscreen::Offscreen;
 use crate::settings::Panel;
 use acdream_engine::game::{ChatLine, Event, Phase};
@@ -29,7 +29,7 @@ pub(super) fn measure(display: Offscreen, frames: u32) -> anyhow::Result<Vec<Dur
     let server = Server::new(&blocks, None, 0)?.with_veterans(true)?;
     let mut stage = Stage::new(display, &blocks, server, None)?;
     stage.open(Panel::Spells);
-    stage.skip(super::ARRIVAL)?;
+    stage.skip(ARRIVAL)?;
     ensure!(stage.game.phase() == Phase::Playing, "the benchmark's veteran did not arrive");
     for number in 0..EARLIER_LINES {
         hear_line(&mut stage, number);

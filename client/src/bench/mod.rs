@@ -9,7 +9,6 @@ mod report;
 mod stage;
 mod usage;
 
-use crate::canvas::Display;
 use crate::offscreen::Offscreen;
 use crate::options::Options;
 use acdream_engine::game::{Command, Phase};
@@ -19,10 +18,11 @@ use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Gpu, Quality};
 use acdream_engine::sandbox::{STRESS_DUNGEON_ENTRY, STRESS_TOWN_ENTRY, SandboxFiles, Server};
 use acdream_engine::space::{Location, Position};
+use acdream_engine::viewer::Display;
 use anyhow::{Context, ensure};
 use census::Census;
 use report::{Flight, Measurements, Portal};
-use stage::{FRAME, Sample, Stage};
+use stage::{ARRIVAL, FRAME, Sample, Stage};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
@@ -39,8 +39,6 @@ impl Plan {
     const SOFTWARE: Self = Self { size: [320, 180], frames: 200, portals: 4 };
 }
 
-/// Long enough to log in, and for the server to describe all that is around.
-const ARRIVAL: Duration = Duration::from_secs(5);
 /// Loading has gone wrong if it takes more frames than this.
 const MOST_FRAMES_TO_LOAD: u32 = 10_000;
 

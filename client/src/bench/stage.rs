@@ -1,7 +1,6 @@
 //! A window's whole work with no window: a game that plays on the sandbox's server, and the frames that show it.
 
 use super::usage::thread_time;
-use crate::canvas::Display;
 use crate::effects_and_audio::EffectOptions;
 use crate::offscreen::Offscreen;
 use crate::presenter::Presenter;
@@ -14,7 +13,7 @@ use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::{Counts, Radii};
 use acdream_engine::sandbox::Server;
 use acdream_engine::space::LandblockId;
-use acdream_engine::viewer::Backdrop;
+use acdream_engine::viewer::{Backdrop, Display};
 use anyhow::{Context, bail};
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::sync::Arc;
@@ -23,6 +22,8 @@ use std::time::{Duration, Instant};
 /// Frames come at 120 Hz.
 pub(super) const FRAMES_PER_TICK: u32 = 4;
 pub(super) const FRAME: Duration = Duration::from_nanos(TICK.as_nanos() as u64 / FRAMES_PER_TICK as u64);
+/// Long enough to log in, and for the server to describe all that is around.
+pub(super) const ARRIVAL: Duration = Duration::from_secs(5);
 /// No socket is opened. The server only needs something to know its client by.
 const CLIENT: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 50_000));
 

@@ -1,6 +1,6 @@
 //! The scripts and the particle emitters that are running.
 
-use super::{list, record_link};
+use super::widgets::{list, record_link};
 use acdream_engine::dat::DataId;
 use acdream_engine::effects::Effects;
 use acdream_engine::game::GameState;

@@ -6,22 +6,19 @@ mod object;
 mod physics;
 #[cfg(test)]
 mod tests;
+mod widgets;
 
 pub(crate) use physics::lines;
 
-use acdream_engine::dat::DataId;
 use acdream_engine::driver::Snapshot;
 use acdream_engine::effects::Effects;
-use acdream_engine::game::{Command, GameState};
+use acdream_engine::game::Command;
 use acdream_engine::viewer::{Dressed, RecordKey, Subject, Viewer};
-use acdream_engine::world::WorldObject;
 use egui::Ui;
+use widgets::{WIDTH, is_clicked};
 
 /// The weight of the latest frame in the average frame time.
 const SMOOTHING: f32 = 0.05;
-const WIDTH: f32 = 340.0;
-const LIST_HEIGHT: f32 = 196.0;
-const ROW_HEIGHT: f32 = 18.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -50,6 +47,13 @@ impl Devtools {
     pub(crate) fn note_effects(&mut self, effects: &Effects) {
         if self.tab == Tab::Effects {
             self.effects.note(effects);
+        }
+    }
+
+    /// Lets go of all that is on the device, which has failed.
+    pub(crate) fn forget_pictures(&mut self) {
+        if let Some(viewer) = &mut self.viewer {
+            viewer.forget_pictures();
         }
     }
 
@@ -101,15 +105,10 @@ impl Devtools {
     }
 }
 
-/// The selected object, or else the player.
-fn inspected(state: GameState<'_>) -> Option<&WorldObject> {
-    state.selected().or(state.me())
-}
-
 /// Offers to open the viewer on the inspected object, and on the place.
 fn subject_buttons(ui: &mut Ui, snapshot: &Snapshot) -> Option<Subject> {
     let scene = snapshot.scene.as_ref()?;
-    let object = inspected(snapshot.state())?;
+    let object = object::inspected(snapshot.state())?;
     if is_clicked(ui, &format!("View {}", object.name())) {
         let dressed = Dressed {
             changes: object.look.changes.clone(),
@@ -120,32 +119,4 @@ fn subject_buttons(ui: &mut Ui, snapshot: &Snapshot) -> Option<Subject> {
         return Some(Subject { record: RecordKey::of_id(object.look.model)?, dressed });
     }
     is_clicked(ui, "View this place").then(|| RecordKey::of_cell(scene.position.cell).into())
-}
-
-fn is_clicked(ui: &mut Ui, label: &str) -> bool {
-    let response = ui.button(label);
-    response.surrender_focus();
-    response.clicked()
-}
-
-/// An id that opens its record in the viewer. Returns the record if it was clicked.
-fn record_link(ui: &mut Ui, id: DataId) -> Option<RecordKey> {
-    let Some(record) = RecordKey::of_id(id) else {
-        ui.label(id.to_string());
-        return None;
-    };
-    let link = ui.link(id.to_string());
-    link.surrender_focus();
-    link.clicked().then_some(record)
-}
-
-/// A list that draws only the rows in sight. Each has a caption, and then what `value` adds from the right.
-fn list<T>(ui: &mut Ui, rows: &[(String, T)], mut value: impl FnMut(&mut Ui, &T)) {
-    ui.spacing_mut().interact_size.y = ROW_HEIGHT;
-    let area = egui::ScrollArea::vertical().max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT);
-    area.auto_shrink([false, true]).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, range| {
-        for (caption, row) in &rows[range] {
-            crate::ui::widgets::row(ui, caption, |ui| value(ui, row));
-        }
-    });
 }

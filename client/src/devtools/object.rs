@@ -1,6 +1,6 @@
 //! All that the server has said of the selected object, under ACE's names.
 
-use super::{WIDTH, inspected, is_clicked, list, record_link};
+use super::widgets::{WIDTH, is_clicked, list, record_link};
 use crate::ui::widgets;
 use acdream_engine::dat::DataId;
 use acdream_engine::game::GameState;
@@ -20,6 +20,11 @@ enum Value {
 #[derive(Default)]
 pub(super) struct Properties {
     filter: String,
+}
+
+/// The selected object, or else the player.
+pub(super) fn inspected(state: GameState<'_>) -> Option<&WorldObject> {
+    state.selected().or(state.me())
 }
 
 fn as_text<T: ToString>(table: &BTreeMap<String, T>) -> impl Iterator<Item = (String, Value)> {

@@ -1,6 +1,6 @@
 //! The probes, and the overlay of what the physics sees.
 
-use super::is_clicked;
+use super::widgets::is_clicked;
 use acdream_engine::driver::Snapshot;
 use acdream_engine::game::Command;
 use acdream_engine::probe::{Blocker, Probes};

@@ -1,6 +1,6 @@
 //! The checks of the dats.
 
-use super::{Finding, with_examples};
+use super::report::{Finding, with_examples};
 use acdream_engine::dat::{DatKind, Dats, Rigour, Verification};
 use acdream_engine::physics::{CollisionBlocks, DoorwaySurvey};
 use acdream_engine::render::{Camera, Extent, Gpu, Quality, Renderer, Scene};

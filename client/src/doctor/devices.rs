@@ -1,6 +1,6 @@
 //! The checks of graphics and sound.
 
-use super::Finding;
+use super::report::Finding;
 use acdream_engine::audio::{Speakers, Volumes};
 use acdream_engine::{land::Assets, render::Gpu};
 use kira::backend::cpal::CpalBackend;

@@ -2,6 +2,7 @@
 
 mod data;
 mod devices;
+mod report;
 mod retail;
 mod server;
 
@@ -9,11 +10,10 @@ use crate::launcher::dat_folder;
 use crate::settings::{Settings, SettingsStore};
 use acdream_engine::driver::{self, ServerAddress};
 use acdream_engine::files::print_line;
-use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, sandbox, text::counted, wire::printable};
+use acdream_engine::{cli, land::Assets, physics::CollisionBlocks, sandbox, text::counted};
+use report::{Finding, Report};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-const MAX_EXAMPLES: usize = 5;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -29,49 +29,6 @@ pub(crate) struct Options {
     /// Also log in as far as the list of characters, which shows whether the server takes these dats
     #[arg(long, value_name = "NAME")]
     account: Option<String>,
-}
-
-/// The result of a check that did not fail.
-enum Finding {
-    Passed(String),
-    /// Play is possible, but not as it should be.
-    Warning(String),
-}
-
-#[derive(Default)]
-struct Report {
-    failures: usize,
-}
-
-impl Report {
-    fn add(&mut self, subject: &str, outcome: anyhow::Result<Finding>) {
-        self.failures += usize::from(outcome.is_err());
-        let (mark, text) = match outcome {
-            Ok(Finding::Passed(text)) => ("ok", text),
-            Ok(Finding::Warning(text)) => ("note", text),
-            Err(error) => ("FAIL", format!("{error:#}")),
-        };
-        let lines: Vec<String> = cli::anonymous(&text).lines().map(printable).collect();
-        print_line(format_args!("{mark:<5} {subject:<9} {}", lines.join(&format!("\n{:16}", ""))));
-    }
-
-    /// Reports a check, and returns what it made for later checks to use.
-    fn add_and_keep<T>(&mut self, subject: &str, outcome: anyhow::Result<(T, Finding)>) -> Option<T> {
-        match outcome {
-            Ok((value, finding)) => {
-                self.add(subject, Ok(finding));
-                Some(value)
-            }
-            Err(error) => {
-                self.add(subject, Err(error));
-                None
-            }
-        }
-    }
-}
-
-fn with_examples(summary: String, examples: impl IntoIterator<Item = String>) -> String {
-    [summary].into_iter().chain(examples.into_iter().take(MAX_EXAMPLES)).collect::<Vec<_>>().join("\n")
 }
 
 /// Opens the dats in `folder`, or else the sandbox's, and checks their versions.

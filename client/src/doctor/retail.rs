@@ -1,6 +1,6 @@
 //! The checks of a player's dats against what is known of retail's. Other dats can be played on, so none is a failure.
 
-use super::{Finding, Report};
+use super::report::{Finding, Report};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::render::Gpu;
 use acdream_engine::retail::{Comparison, PLACES, Tour};

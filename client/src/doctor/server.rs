@@ -1,6 +1,6 @@
 //! The checks of a server. They name neither the account nor its characters.
 
-use super::Finding;
+use super::report::Finding;
 use acdream_engine::driver::{self, Login, ServerAddress, Session};
 use acdream_engine::game::{CharacterChoice, Event};
 use acdream_engine::{net::Emulator, physics::CollisionBlocks, text::counted};

@@ -1,6 +1,6 @@
 //! All that a key can do, with its name in the settings and its retail keys.
 
-use crate::settings::Panel;
+use crate::panel::Panel;
 use acdream_engine::dat::records::AttackHeight;
 use acdream_engine::game::{
     Audience, CombatKey, Command, Gesture, Interest, KeyCommand, Posture, SHORTCUTS, SelectionStep,

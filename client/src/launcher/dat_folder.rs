@@ -26,12 +26,6 @@ pub(crate) fn find() -> Option<PathBuf> {
     std::env::current_dir().into_iter().chain(beside).chain(installed).find(|folder| check(folder).is_ok())
 }
 
-/// Reads a path as it is pasted or typed, which may be in quotes or begin with `~`.
-pub(crate) fn parse_typed(text: &str) -> Option<PathBuf> {
-    let path = Path::new(text.trim().trim_matches('"'));
-    std::path::absolute(acdream_engine::cli::expand_home(path.into())).ok()
-}
-
 /// Opens the dats in a folder. `path` may also name one of the folder's files.
 pub(super) fn check(path: &Path) -> anyhow::Result<DatFolder> {
     let folder = path.parent().filter(|_| path.is_file()).unwrap_or(path);

@@ -13,6 +13,7 @@ pub(crate) use password_store::SystemKeyring;
 use crate::settings::Settings;
 use crate::startup::{GameSource, LaunchRequest, ServerLogin};
 use crate::thwarg::ThwargLogin;
+use crate::typed_path;
 use acdream_engine::driver::ServerAddress;
 use anyhow::Context;
 use dat_folder::DatFolder;
@@ -100,7 +101,7 @@ impl Launcher {
 
     /// The file that the next session is to be recorded in.
     pub(crate) fn recording(&self) -> Option<PathBuf> {
-        dat_folder::parse_typed(&self.recording).filter(|_| self.is_recording)
+        typed_path::parse(&self.recording).filter(|_| self.is_recording)
     }
 
     pub(crate) fn show_error(&mut self, error: &anyhow::Error) {
@@ -109,7 +110,7 @@ impl Launcher {
 
     fn check_folder(&mut self) {
         let check = |path: PathBuf| dat_folder::check(&path).map_err(|error| format!("{error:#}"));
-        self.folder_check = dat_folder::parse_typed(&self.folder).map(check);
+        self.folder_check = typed_path::parse(&self.folder).map(check);
     }
 
     fn dats(&self) -> Option<PathBuf> {

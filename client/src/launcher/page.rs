@@ -1,14 +1,14 @@
 //! How the launcher looks.
 
-use super::{Form, Launcher, TaskResult, dat_folder};
+use super::{Form, Launcher, TaskResult};
 use crate::settings::{Server, Settings};
 use crate::startup::{GameSource, LaunchRequest};
+use crate::typed_path::{self, LONGEST_PATH};
 use crate::ui::{theme, widgets};
 use acdream_engine::driver::ServerAddress;
 use acdream_engine::net::Emulator;
 use egui::{Align2, Key, TextEdit, Ui, vec2};
 
-const LONGEST_PATH: usize = 4096;
 const LONGEST_FIELD: usize = 255;
 const SERVER_LIST_HEIGHT: f32 = 152.0;
 
@@ -120,7 +120,7 @@ impl Launcher {
         let width = ui.available_width() - 80.0;
         let field = widgets::field(ui, &mut self.list, "The path of Servers.xml", width, LONGEST_PATH);
         if ui.button("Import…").clicked() || widgets::is_entered(&field) {
-            match dat_folder::parse_typed(&self.list) {
+            match typed_path::parse(&self.list) {
                 Some(path) => self.import(&path, settings),
                 None => self.spawn_task(|_| {
                     let dialog = rfd::FileDialog::new().add_filter("Server lists", &["xml"]);

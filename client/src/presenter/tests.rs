@@ -3,10 +3,10 @@
 use super::*;
 use crate::offscreen::Offscreen;
 use crate::portraits::Portraits;
-use crate::recovery::{Health, Recovery};
 use crate::settings::{Panel, Placement, QualityPreset};
 use acdream_engine::game::{Command, TICK};
 use acdream_engine::render::Gpu;
+use acdream_engine::viewer::{Health, Recovery};
 use acdream_tests::simulation::{Simulation, sandbox_blocks};
 use image::RgbaImage;
 use std::time::{Duration, Instant};
@@ -19,7 +19,16 @@ struct Stage {
 }
 
 impl Stage {
+    /// In the world, with the view narrowed again after the tunnel.
     fn new() -> Self {
+        let mut stage = Self::entering();
+        stage.picture();
+        stage.frame_after(1.0);
+        stage
+    }
+
+    /// The player has arrived, and no frame has been drawn.
+    fn entering() -> Self {
         let mut world = Simulation::new(None);
         world.join("ash");
         let mut settings = Settings::default();
@@ -34,9 +43,13 @@ impl Stage {
     }
 
     fn frame(&mut self) -> bool {
+        self.frame_after(0.0)
+    }
+
+    fn frame_after(&mut self, seconds: f32) -> bool {
         self.display.time += TICK.as_secs_f64() * 4.0;
         let snapshot = Snapshot::of(&self.world.players[0].game);
-        self.presenter.draw(&mut self.display, &mut self.settings, snapshot, 0.0, |_, _| {})
+        self.presenter.draw(&mut self.display, &mut self.settings, snapshot, seconds, |_, _| {})
     }
 
     /// The picture when all has loaded, and panels have settled.
@@ -90,6 +103,18 @@ fn the_doll_the_examine_panel_and_the_lobby_each_show_the_character() {
 }
 
 #[test]
+fn the_tunnel_hides_a_world_that_has_yet_to_load_but_not_for_long() {
+    let shows_tunnel = |stage: &Stage| stage.presenter.effects.tunnel.scene(55.0).is_some();
+    let mut quick = Stage::entering();
+    assert!(quick.frame() && quick.presenter.missing > 0 && shows_tunnel(&quick));
+    quick.picture();
+    assert!(quick.presenter.missing == 0 && !shows_tunnel(&quick));
+
+    let mut slow = Stage::entering();
+    assert!(slow.frame_after(LONGEST_WAIT_FOR_WORLD) && slow.presenter.missing > 0 && !shows_tunnel(&slow));
+}
+
+#[test]
 fn the_world_and_the_doll_stay_on_show_while_another_quality_loads() {
     let mut stage = Stage::new();
     stage.settings.layout.insert(Panel::Inventory, Placement { open: true, ..Placement::default() });
@@ -108,13 +133,13 @@ fn a_lost_device_is_replaced_and_one_that_is_lost_again_at_once_is_asked_for_les
     let before = stage.picture();
     let mut recovery = Recovery::default();
     let start = Instant::now();
-    assert_eq!(recovery.attend(&mut stage.display, start), Ok(Health::Sound));
+    assert_eq!(recovery.check(&mut stage.display, start), Ok(Health::Working));
     let mut lose_at = |stage: &mut Stage, seconds: u64| {
         stage.display.canvas().gpu.device.destroy();
         stage.display.canvas().gpu.wait();
         assert!(!stage.frame());
         stage.presenter.forget_pictures();
-        recovery.attend(&mut stage.display, start + Duration::from_secs(seconds))
+        recovery.check(&mut stage.display, start + Duration::from_secs(seconds))
     };
     assert_eq!(
         lose_at(&mut stage, 0),

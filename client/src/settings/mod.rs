@@ -1,15 +1,19 @@
 //! What a player has chosen, in the shape of `settings.toml`. It holds no password.
 
+mod bounded;
 mod characters;
 mod chat;
-mod plugin_panels;
+mod placement;
 mod servers;
 mod store;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use crate::panel::Panel;
+pub(crate) use bounded::Bounded;
 pub(crate) use characters::CharacterName;
 pub(crate) use chat::{CHAT_WINDOWS, ChatSettings, ChatTab, MOST_CHAT_TABS};
+pub(crate) use placement::Placement;
 pub(crate) use servers::{Account, Server, Servers};
 pub(crate) use store::SettingsStore;
 
@@ -18,7 +22,7 @@ use acdream_engine::audio::Volumes;
 use acdream_engine::driver::ServerAddress;
 use acdream_engine::render::{Quality, Radii};
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, ops::RangeInclusive, path::PathBuf};
+use std::{collections::BTreeMap, path::PathBuf};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -47,39 +51,6 @@ impl Settings {
     /// The folder of dats, which the file may give from `~`.
     pub(crate) fn dat_folder(&self) -> Option<PathBuf> {
         self.dats.clone().filter(|folder| !folder.as_os_str().is_empty()).map(acdream_engine::cli::expand_home)
-    }
-}
-
-/// A whole number from `MIN` to `MAX`, which is `DEFAULT` if the file does not give it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "i64")]
-pub(crate) struct Bounded<const MIN: u32, const MAX: u32, const DEFAULT: u32>(pub u32);
-
-impl<const MIN: u32, const MAX: u32, const DEFAULT: u32> Bounded<MIN, MAX, DEFAULT> {
-    pub(crate) const RANGE: RangeInclusive<u32> = MIN..=MAX;
-
-    /// Reads the number as a percentage, so that 100 gives 1.
-    pub(crate) fn fraction(self) -> f32 {
-        self.0 as f32 / 100.0
-    }
-
-    pub(crate) fn clamped(number: f32) -> Self {
-        Self((number as u32).clamp(MIN, MAX))
-    }
-}
-
-impl<const MIN: u32, const MAX: u32, const DEFAULT: u32> Default for Bounded<MIN, MAX, DEFAULT> {
-    fn default() -> Self {
-        Self(DEFAULT)
-    }
-}
-
-impl<const MIN: u32, const MAX: u32, const DEFAULT: u32> TryFrom<i64> for Bounded<MIN, MAX, DEFAULT> {
-    type Error = String;
-
-    fn try_from(number: i64) -> Result<Self, String> {
-        let fit = u32::try_from(number).ok().filter(|number| Self::RANGE.contains(number));
-        fit.map(Self).ok_or_else(|| format!("expected a number from {MIN} to {MAX}"))
     }
 }
 
@@ -181,74 +152,4 @@ impl Sound {
     pub(crate) fn volumes(&self) -> Volumes {
         Volumes { effects: self.effects.fraction(), ambience: self.ambience.fraction() }
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", remote = "Self")]
-pub(crate) enum Panel {
-    Vitals,
-    Radar,
-    Target,
-    Chat,
-    Toolbar,
-    Combat,
-    Inventory,
-    Attributes,
-    Skills,
-    Spells,
-    Enchantments,
-    Fellows,
-    #[serde(rename = "chat_window_1")]
-    ChatWindow1,
-    #[serde(rename = "chat_window_2")]
-    ChatWindow2,
-    #[serde(rename = "chat_window_3")]
-    ChatWindow3,
-    #[serde(rename = "chat_window_4")]
-    ChatWindow4,
-    Components,
-    Crafting,
-    Fellowship,
-    Allegiance,
-    Friends,
-    Map,
-    Destination,
-    Options,
-    Help,
-    Examine,
-    Container,
-    Vendor,
-    Trade,
-    Salvage,
-    Book,
-    Split,
-    Question,
-    House,
-    HouseSign,
-    RentWarning,
-    Contracts,
-    Titles,
-    Macro,
-    Plugins,
-    PluginQuestion,
-    #[serde(skip)]
-    OfPlugin(plugin_panels::PluginPanel),
-    Barber,
-    Chess,
-    Popup,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Placement {
-    pub open: bool,
-    /// How far the panel is from its default place, in points rightwards and downwards.
-    pub moved: [i16; 2],
-    /// How much wider and taller it is than it comes, in points.
-    #[serde(skip_serializing_if = "is_usual_size")]
-    pub grown: [i16; 2],
-}
-
-fn is_usual_size(grown: &[i16; 2]) -> bool {
-    *grown == [0, 0]
 }

@@ -14,7 +14,7 @@ const VERSION: i64 = 1;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// The settings that are paths.
-const PATHS: [&str; 2] = ["dats", "locations"];
+const PATHS: [&str; 3] = ["dats", "locations", "macro_folder"];
 const PATH_ADVICE: &str = r#"write the path in single quotes, as in 'C:\Turbine', or with forward slashes in double quotes, as in "C:/Turbine/Asheron's Call""#;
 
 /// Something wrong on a line of the file.
@@ -116,10 +116,18 @@ impl SettingsStore {
         let before = toml_edit::ser::to_document(&Settings { servers: respelled.servers, ..self.known.clone() })?;
         let after = toml_edit::ser::to_document(&Settings { servers: merged, ..settings.clone() })?;
         apply(before.as_table(), after.as_table(), document.as_table_mut());
-        let text = document.to_string();
+        let mut text = document.to_string();
+        if has_windows_line_ends(&self.path) {
+            text = text.replace('\n', "\r\n");
+        }
         anyhow::ensure!(text.len() as u64 <= MAX_FILE_BYTES, "it would be larger than {MAX_FILE_BYTES} bytes");
         Ok(Output::new(&self.path, FileKind::Text).private().write(text.as_bytes())?)
     }
+}
+
+/// Reading has made all line ends alike, so the file itself is asked.
+fn has_windows_line_ends(path: &Path) -> bool {
+    std::fs::read(path).is_ok_and(|bytes| bytes.contains(&b'\r'))
 }
 
 /// Gives each server's section the name that a save uses, where a person has left out the port, say.

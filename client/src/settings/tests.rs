@@ -264,3 +264,27 @@ fn a_full_disk_or_a_kill_leaves_the_settings_as_they_were() {
         assert_eq!(fs::read_to_string(path).unwrap(), text);
     }
 }
+
+#[test]
+fn a_file_keeps_its_line_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("settings.toml");
+    for end in ["\r\n", "\n"] {
+        std::fs::write(&path, "version = 1\n# Mine\n[mouse]\nspeed = 50\n".replace('\n', end)).unwrap();
+        let (mut store, mut settings) = SettingsStore::open(path.clone());
+        settings.mouse.invert = true;
+        store.save(&settings);
+        let expected = "version = 1\n# Mine\n[mouse]\nspeed = 50\ninvert = true\n".replace('\n', end);
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), expected);
+    }
+}
+
+#[test]
+fn backslashes_in_double_quotes_are_explained_in_every_path() {
+    for name in ["dats", "locations", "macro_folder"] {
+        for path in [r"C:\temp\new", r"C:\Games"] {
+            let error = store::parse(format!("{name} = \"{path}\"")).unwrap_err();
+            assert!(error.to_string().contains("single quotes"), "{name}: {error}");
+        }
+    }
+}

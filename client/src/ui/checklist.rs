@@ -17,7 +17,11 @@ const APPRAISALS_A_FRAME: usize = 8;
 
 #[derive(Default)]
 pub(super) struct ItemChecklist {
-    list: ItemList,
+    /// It is made again each time that something is brought.
+    list: ItemList<usize>,
+    times_brought: usize,
+    /// How many of those that were brought cannot be listed.
+    left_out: usize,
     ticked: BTreeSet<Guid>,
     /// Those that were dragged here. They are listed first, so that the player sees what that has ticked.
     brought: BTreeSet<Guid>,
@@ -35,6 +39,7 @@ impl ItemChecklist {
     /// Ticks items. A pack that has something in it stands for its contents.
     pub(super) fn tick(&mut self, context: &PanelContext<'_>, items: &[Guid]) {
         let state = context.state;
+        self.times_brought += 1;
         for &item in items {
             let contents: Vec<Guid> = state.contents(item).map(|inside| inside.guid).collect();
             let brought = if contents.is_empty() { vec![item] } else { contents };
@@ -61,32 +66,39 @@ impl ItemChecklist {
         purpose: &str,
     ) -> Vec<&'a WorldObject> {
         let state = context.state;
-        let worn = state.worn().map(|(item, _)| item).filter(|item| self.worn.contains(&item.guid));
-        let is_listed =
-            |item: &&WorldObject| state.contents(item.guid).next().is_none() && note(&item.weenie).is_some();
-        let (mut listed, others): (Vec<&WorldObject>, Vec<_>) =
-            worn.chain(state.carried()).filter(is_listed).partition(|item| self.brought.contains(&item.guid));
-        let left_out = self.brought.iter().filter(|item| state.owns(**item)).count().saturating_sub(listed.len());
-        listed.extend(others);
-        self.list.update(context, listed.iter().map(|item| item.guid));
+        self.update(context, &note);
         widgets::row(ui, "", |ui| self.list.search_bar(ui, "Search your things"));
-        if listed.is_empty() {
+        if self.list.all().is_empty() {
             widgets::hint(ui, format!("You carry nothing that can be {purpose}."));
         } else if self.list.found().is_empty() {
             widgets::hint(ui, "Nothing fits the search.");
-        } else if left_out > 0 {
-            widgets::hint(ui, format!("{} that you brought cannot be {purpose}.", counted(left_out, "item")));
+        } else if self.left_out > 0 {
+            widgets::hint(ui, format!("{} that you brought cannot be {purpose}.", counted(self.left_out, "item")));
         }
         // A list with a new id is shown from its top.
         ui.push_id(self.brought.len(), |ui| self.rows(ui, context, &note));
         ui.separator();
-        let ticked: Vec<&WorldObject> = listed.into_iter().filter(|item| self.ticked.contains(&item.guid)).collect();
-        self.ticked = ticked.iter().map(|item| item.guid).collect();
         let unappraised = self.ticked.iter().filter(|item| self.appraised.insert(**item));
         for item in unappraised.take(APPRAISALS_A_FRAME) {
             context.send(Command::Appraise(*item));
         }
-        ticked
+        self.ticked.iter().filter_map(|item| state.object(*item)).collect()
+    }
+
+    fn update(&mut self, context: &mut PanelContext<'_>, note: impl Fn(&WeenieDescription) -> Option<String>) {
+        let state = context.state;
+        let items = || {
+            let worn = state.worn().map(|(item, _)| item).filter(|item| self.worn.contains(&item.guid));
+            let is_listed =
+                |item: &&WorldObject| state.contents(item.guid).next().is_none() && note(&item.weenie).is_some();
+            let listed = worn.chain(state.carried()).filter(is_listed).map(|item| item.guid);
+            let (brought, others): (Vec<Guid>, Vec<Guid>) = listed.partition(|item| self.brought.contains(item));
+            self.left_out = self.brought.iter().filter(|item| state.owns(**item)).count().saturating_sub(brought.len());
+            [brought, others].concat()
+        };
+        if self.list.update(context, self.times_brought, items) {
+            self.ticked = self.list.all().iter().copied().filter(|item| self.ticked.contains(item)).collect();
+        }
     }
 
     fn rows(
@@ -143,12 +155,12 @@ impl ItemChecklist {
 fn parting_button(ui: &mut Ui, context: &PanelContext<'_>, label: &str, items: &[&WorldObject]) -> Option<Vec<Guid>> {
     let button = ui.add_enabled(!items.is_empty(), egui::Button::new(label));
     let all: Vec<Guid> = items.iter().map(|item| item.guid).collect();
-    let precious: Vec<(&WorldObject, Caution)> =
-        items.iter().filter_map(|item| Some((*item, context.state.caution(item)?))).collect();
-    if precious.is_empty() && button.clicked() {
+    let precious = || items.iter().filter_map(|item| Some((*item, context.state.caution(item)?)));
+    if button.clicked() && precious().next().is_none() {
         return Some(all);
     }
     let question = widgets::question(&button, &all).show(|ui| {
+        let precious: Vec<(&WorldObject, Caution)> = precious().collect();
         ui.set_width(300.0);
         ui.label("This cannot be undone. Among the items are:");
         for (item, caution) in precious.iter().take(MOST_NAMED) {
@@ -157,8 +169,8 @@ fn parting_button(ui: &mut Ui, context: &PanelContext<'_>, label: &str, items: &
         if precious.len() > MOST_NAMED {
             widgets::hint(ui, format!("and {} more", precious.len() - MOST_NAMED));
         }
-        let is_plain = |guid: &Guid| precious.iter().all(|(item, _)| item.guid != *guid);
-        let plain: Vec<Guid> = all.iter().copied().filter(is_plain).collect();
+        let plain = items.iter().filter(|item| context.state.caution(item).is_none());
+        let plain: Vec<Guid> = plain.map(|item| item.guid).collect();
         let keeps_them = !plain.is_empty() && ui.button("Keep those, and go on with the rest").clicked();
         let is_sure = ui.button(RichText::new("Yes, I am sure").color(theme::BAD)).clicked();
         keeps_them.then_some(plain).or(is_sure.then(|| all.clone()))

@@ -1,6 +1,9 @@
 //! What every panel is handed.
 
-use super::{UiRequest, emblems::Emblems, icons::Icons, layout::Layout, panels::MapMemory, widgets};
+use super::{
+    UiRequest, emblems::Emblems, icons::Icons, layout::Layout, map_memory::MapMemory, plugin_state::PluginState,
+    widgets,
+};
 use crate::settings::Settings;
 use acdream_engine::game::{Command, GameState, Ingredient};
 use acdream_engine::net::messages::CharacterOption;
@@ -23,9 +26,9 @@ pub(super) struct UiState {
     pub usual_quality: Option<Quality>,
     pub emblems: Emblems,
     pub layout: Layout,
-    pub plugins: super::plugins::PluginState,
-    /// It is `None` while it is being drawn.
-    pub vtank: Option<Box<super::vtank::MacroPanel>>,
+    pub plugins: PluginState,
+    /// The macro's route near the player, while it is recorded or looked at.
+    pub route_shapes: Vec<Shape>,
     pub map: MapMemory,
     /// The items that have been picked with Ctrl or Shift, to be moved together.
     pub picked: Vec<Guid>,
@@ -46,7 +49,7 @@ pub(super) struct UiState {
 impl UiState {
     /// What plugins draw on a layer, and the macro's route.
     pub(super) fn shapes(&self, layer: Layer) -> impl Iterator<Item = &Shape> {
-        self.plugins.shapes(layer).chain(self.vtank.iter().flat_map(|panel| panel.shapes()))
+        self.plugins.shapes(layer).chain(&self.route_shapes)
     }
 
     /// Forgets what belonged to the character that was being played.

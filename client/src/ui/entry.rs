@@ -1,6 +1,7 @@
 //! Controls that give commands: a line to type in with its buttons, a box to tick, and a place to go to.
 
 use super::{PanelContext, widgets};
+use crate::places::Place;
 use acdream_engine::game::{Command, LONGEST_LINE, place_in_words};
 use acdream_engine::space::Position;
 use egui::{Align, Layout, Ui, vec2};
@@ -29,6 +30,11 @@ impl PanelContext<'_> {
         }
     }
 
+    /// Points the arrow at a position, such as coordinates that were clicked in chat.
+    pub(super) fn set_destination(&mut self, position: Position) {
+        self.ui_state.map.destination = Some(Place::unnamed(position, &self.state.tables.assets));
+    }
+
     /// Names a place. A click points the map's arrow at it.
     pub(super) fn destination_button(&mut self, ui: &mut Ui, place: Position) {
         if ui.button(place_in_words(&place)).on_hover_text("Point the arrow there").clicked() {
@@ -51,15 +57,15 @@ impl PanelContext<'_> {
 }
 
 /// Notices when a panel, or another of its tabs, comes into sight, so that what it shows can be asked for once.
-pub(super) struct Sight<T>(Option<T>);
+pub(super) struct ShownTab<T>(Option<T>);
 
-impl<T> Default for Sight<T> {
+impl<T> Default for ShownTab<T> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<T: Copy + PartialEq> Sight<T> {
+impl<T: Copy + PartialEq> ShownTab<T> {
     /// Gives `shown` if it was not shown in the last frame.
     pub(super) fn newly(&mut self, shown: Option<T>) -> Option<T> {
         let before = std::mem::replace(&mut self.0, shown);

@@ -6,7 +6,7 @@ use acdream_engine::land::{Assets, Icon, InterfaceArt};
 use acdream_engine::net::messages::WeenieDescription;
 use egui::epaint::Vertex;
 use egui::{Color32, ColorImage, Context, Mesh, Pos2, Rect, Response, Sense, TextureHandle, TextureOptions};
-use egui::{Ui, Vec2, WidgetInfo, pos2};
+use egui::{Ui, Vec2, WidgetInfo};
 use image::{RgbaImage, imageops};
 use std::collections::HashMap;
 
@@ -27,14 +27,6 @@ pub(super) struct Icons {
     art: HashMap<InterfaceArt, Option<Icon>>,
     /// The tiles of the grid that is being shown, and its layer.
     grid: Option<(egui::LayerId, Mesh)>,
-}
-
-/// The texture coordinates of a whole picture.
-pub(super) const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-
-pub(super) fn texture(ctx: &Context, image: &RgbaImage) -> TextureHandle {
-    let size = [image.width(), image.height()].map(|side| side as usize);
-    ctx.load_texture("picture", ColorImage::from_rgba_unmultiplied(size, image), TextureOptions::LINEAR)
 }
 
 fn cell_of(icon: &RgbaImage) -> ColorImage {

@@ -117,11 +117,13 @@ impl PanelContext<'_> {
         if response.contains_pointer() { response.on_hover_ui(|ui| self.item_tooltip(ui, item)) } else { response }
     }
 
-    /// Asks for an item's appraisal, once, without opening a panel for it.
-    pub(super) fn appraise(&mut self, item: &WorldObject) {
-        if item.appraisal().is_none() && self.ui_state.appraised.insert(item.guid) {
+    /// Asks for an item's appraisal, once, without opening a panel for it. Returns whether it has asked now.
+    pub(super) fn appraise(&mut self, item: &WorldObject) -> bool {
+        let is_needed = item.appraisal().is_none() && self.ui_state.appraised.insert(item.guid);
+        if is_needed {
             self.send(Command::Appraise(item.guid));
         }
+        is_needed
     }
 
     pub(super) fn item_tooltip(&mut self, ui: &mut Ui, item: &WorldObject) {

@@ -5,62 +5,88 @@ use acdream_engine::game::{GameState, ItemCategory, ItemFilter, ItemOrder};
 use acdream_engine::land::Icon;
 use acdream_engine::net::messages::WeenieDescription;
 use acdream_engine::space::Guid;
-use acdream_engine::world::WorldObject;
+use acdream_engine::world::{ItemRevision, WorldObject};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Rect, Response, Sense, Ui, Vec2, vec2};
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 pub(super) const ROW_HEIGHT: f32 = 26.0;
 pub(super) const COLUMN_WIDTH: f32 = 72.0;
 /// A search asks for this many appraisals in a frame, so that a veteran's packs take a second and no single burst.
 const APPRAISALS_A_FRAME: usize = 4;
 
-/// The items that pass a search, in order. They are searched and sorted again only when one of them has changed.
+/// The items that pass a search, in order. They are listed, searched and sorted again only after a change.
+///
+/// A `Source` holds all else that decides which items there are, such as the pack that is open.
 #[derive(Default)]
-pub(super) struct ItemList {
+pub(super) struct ItemList<Source> {
     pub filter: ItemFilter,
     /// `None` for the order that the items come in.
     pub order: Option<ItemOrder>,
+    all: Vec<Guid>,
+    listed_from: Option<(ItemRevision, Source)>,
+    /// How many of `all` have had their appraisals asked for.
+    appraised: usize,
     found: Vec<Guid>,
     categories: BTreeSet<ItemCategory>,
-    /// What `found` was made from. The game copies an object that is shared before it changes it.
-    source: (Vec<Arc<WorldObject>>, ItemFilter, Option<ItemOrder>),
+    searched_with: Option<(ItemFilter, Option<ItemOrder>)>,
 }
 
-impl ItemList {
+impl<Source: PartialEq> ItemList<Source> {
+    /// Whether they pass the search or not.
+    pub(super) fn all(&self) -> &[Guid] {
+        &self.all
+    }
+
     pub(super) fn found(&self) -> &[Guid] {
         &self.found
     }
 
-    pub(super) fn update(&mut self, context: &mut PanelContext<'_>, items: impl Iterator<Item = Guid>) {
+    /// Returns whether it has called `items`, and listed them afresh.
+    pub(super) fn update(
+        &mut self,
+        context: &mut PanelContext<'_>,
+        source: Source,
+        items: impl FnOnce() -> Vec<Guid>,
+    ) -> bool {
         let state = context.state;
-        let items: Vec<&Arc<WorldObject>> = items.filter_map(|guid| state.objects.get_shared(guid)).collect();
-        if !self.filter.words.trim().is_empty() {
-            let is_unknown = |item: &&&Arc<WorldObject>| {
-                item.appraisal().is_none() && !context.ui_state.appraised.contains(&item.guid)
-            };
-            let unknown: Vec<_> = items.iter().filter(is_unknown).take(APPRAISALS_A_FRAME).collect();
-            for item in unknown {
-                context.appraise(item);
-            }
+        let listed_from = Some((state.objects.item_revision(), source));
+        let is_new = self.listed_from != listed_from;
+        if is_new {
+            self.listed_from = listed_from;
+            self.all = items();
+            self.appraised = 0;
         }
-        let (last_items, last_filter, last_order) = &self.source;
-        let are_same = items.iter().map(|item| Arc::as_ptr(item)).eq(last_items.iter().map(Arc::as_ptr));
-        if !are_same || *last_filter != self.filter || *last_order != self.order {
-            self.search(state, items.into_iter().cloned().collect());
+        if !self.filter.words.trim().is_empty() {
+            self.appraise_some(context);
+        }
+        let is_same_search = |(filter, order): &(_, _)| *filter == self.filter && *order == self.order;
+        if is_new || !self.searched_with.as_ref().is_some_and(is_same_search) {
+            self.search(state);
+        }
+        is_new
+    }
+
+    /// A search knows an item's spells and inscription only from its appraisal.
+    fn appraise_some(&mut self, context: &mut PanelContext<'_>) {
+        let mut asked = 0;
+        while asked < APPRAISALS_A_FRAME
+            && let Some(&guid) = self.all.get(self.appraised)
+        {
+            self.appraised += 1;
+            asked += usize::from(context.state.object(guid).is_some_and(|item| context.appraise(item)));
         }
     }
 
-    fn search(&mut self, state: GameState<'_>, items: Vec<Arc<WorldObject>>) {
-        let mut found: Vec<&WorldObject> =
-            items.iter().map(Arc::as_ref).filter(|item| self.filter.matches(item, state.tables)).collect();
+    fn search(&mut self, state: GameState<'_>) {
+        let items = self.all.iter().filter_map(|guid| state.object(*guid));
+        self.categories = items.clone().map(|item| ItemCategory::of(&item.weenie)).collect();
+        let mut found: Vec<&WorldObject> = items.filter(|item| self.filter.matches(item, state.tables)).collect();
         if let Some(order) = self.order {
             order.sort(&mut found);
         }
         self.found = found.iter().map(|item| item.guid).collect();
-        self.categories = items.iter().map(|item| ItemCategory::of(&item.weenie)).collect();
-        self.source = (items, self.filter.clone(), self.order);
+        self.searched_with = Some((self.filter.clone(), self.order));
     }
 
     /// Fills what is left of a row that is laid out from the right.

@@ -1,11 +1,10 @@
-//! Decides whether a key is for the game or for the interface's text boxes.
+//! Turns the keys that are down into commands, and gives a key to an action.
 
-use super::{Interface, PanelContext, UiRequest, panels};
+use super::{PanelContext, UiRequest};
 use crate::input::{Action, ActionId, Chord, Hold, Key, Keys, Modifiers};
 use crate::settings::Settings;
 use acdream_engine::game::{CombatKey, Command};
 use acdream_engine::motion::Controls;
-use egui::Context;
 use std::collections::VecDeque;
 use winit::keyboard::KeyCode;
 
@@ -27,7 +26,7 @@ pub(super) struct Keyboard {
     /// The actions that wait for a frame, oldest first.
     pub pressed: VecDeque<Action>,
     pub rebinding: Option<Rebinding>,
-    is_in_world: bool,
+    pub is_in_world: bool,
     /// The movement that the game was last told of.
     controls: Controls,
     is_charging: bool,
@@ -36,7 +35,7 @@ pub(super) struct Keyboard {
 
 impl Keyboard {
     /// A command goes to the game at once, unless an earlier key still waits for a frame.
-    fn perform(&mut self, action: Action, requests: &mut Vec<UiRequest>) {
+    pub(super) fn perform(&mut self, action: Action, requests: &mut Vec<UiRequest>) {
         match action.command() {
             Some(command) if self.pressed.is_empty() => requests.push(UiRequest::Game(command)),
             _ if matches!(action, Action::Hold(_) | Action::Stop | Action::Autorun) => {}
@@ -45,7 +44,7 @@ impl Keyboard {
     }
 
     /// Tells the game of any change in the movement, the jump key or the strike keys.
-    fn report(&mut self, requests: &mut Vec<UiRequest>) {
+    pub(super) fn report(&mut self, requests: &mut Vec<UiRequest>) {
         let controls = self.keys.controls();
         if self.controls != controls {
             self.controls = controls;
@@ -97,7 +96,7 @@ impl Keyboard {
     }
 
     /// Binds a key to an action, unless another has it. Escape alone cancels the rebinding.
-    fn rebind(&mut self, settings: &mut Settings, id: ActionId, key: Key, is_down: bool) {
+    pub(super) fn rebind(&mut self, settings: &mut Settings, id: ActionId, key: Key, is_down: bool) {
         let chord = self.keys.chord(key);
         // Shift, Alt or Ctrl may be the start of a chord, so it is bound only when it comes up.
         let is_modifier = !Modifiers::of(key).is_empty();
@@ -113,52 +112,5 @@ impl Keyboard {
             Some(holder) => self.rebinding = Some(Rebinding::Taken { id, chord, holder }),
             None => settings.keys.bind(id, chord),
         }
-    }
-}
-
-impl Interface {
-    /// Handles a key. Returns whether egui should have it too.
-    pub(crate) fn key(&mut self, ctx: &Context, settings: &mut Settings, key: Key, is_down: bool) -> bool {
-        let keyboard = &mut self.keyboard;
-        let is_typing = ctx.text_edit_focused();
-        if is_down && keyboard.keys.is_down(key) {
-            // A key that is held for a run repeats, and must not type when the chat box is clicked.
-            return !keyboard.keys.is_acting(key);
-        }
-        let rebinding = keyboard.rebinding;
-        match rebinding {
-            Some(Rebinding::Waiting(id)) => keyboard.rebind(settings, id, key, is_down),
-            Some(Rebinding::Taken { .. }) if is_down && key == KeyCode::Escape.into() => keyboard.rebinding = None,
-            _ => {}
-        }
-        let action = match settings.keys.action(keyboard.keys.chord(key)) {
-            _ if !keyboard.is_in_world || rebinding.is_some() => None,
-            Some(Action::Chat) if key == KeyCode::Tab.into() && panels::Chat::has_focus(ctx) => Some(Action::Chat),
-            Some(Action::Close) if egui::Popup::is_any_open(ctx) => None,
-            action => action.filter(|_| !is_typing),
-        };
-        let is_free = is_down && action.is_none() && keyboard.is_in_world && rebinding.is_none() && !is_typing;
-        let is_for_plugin = is_free && self.ui_state.plugins.press(keyboard.keys.chord(key));
-        if is_down {
-            keyboard.keys.press(key, action);
-            match action {
-                // The focus moves at once, since the next key may come before the next frame.
-                Some(Action::Chat) => panels::Chat::toggle_focus(ctx),
-                Some(Action::BeginLine(opening)) => self.chat.begin_line(ctx, opening),
-                Some(action) => keyboard.perform(action, &mut self.ui_state.requests),
-                None => {}
-            }
-        } else {
-            keyboard.keys.release(key);
-        }
-        keyboard.report(&mut self.ui_state.requests);
-        let is_consumed = is_down && (action.is_some() || rebinding.is_some() || is_for_plugin);
-        !is_consumed
-    }
-
-    /// Releases every key, since a window without the focus hears of no key that comes up.
-    pub(crate) fn lose_focus(&mut self) {
-        self.keyboard.keys.release_all();
-        self.keyboard.report(&mut self.ui_state.requests);
     }
 }

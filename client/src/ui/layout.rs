@@ -6,6 +6,8 @@ use acdream_engine::net::messages::CharacterOption;
 use egui::{Align, Align2, Area, CursorIcon, Id, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use std::collections::{HashMap, HashSet};
 
+/// The width of the panels that lie down the left side.
+pub(super) const SIDE_WIDTH: f32 = 330.0;
 const MARGIN: f32 = 8.0;
 /// What a panel's border and title take of its height.
 const TRIM: f32 = 64.0;
@@ -184,10 +186,27 @@ impl PanelContext<'_> {
         // One that has opened together with this one has only just found its own place.
         let latest = |other: &Panel| layout.shown_now.iter().find(|(shown, _)| shown == other).map(|(_, rect)| *rect);
         let radar = self.ctx.memory(|memory| memory.area_rect(id_of(Panel::Radar)));
-        let others: Vec<Rect> = others.map(|(other, rect)| latest(other).unwrap_or(*rect)).chain(radar).collect();
+        let others: Vec<(Panel, Rect)> = others.map(|(other, rect)| (*other, latest(other).unwrap_or(*rect))).collect();
+        let rects: Vec<Rect> = others.iter().map(|(_, rect)| *rect).chain(radar).collect();
         let may_shift = anchor == Align2::LEFT_TOP && !is_placed(&panel);
-        let shift = if may_shift { best_shift(usual, &others, screen) } else { 0.0 };
-        layout.shifts.insert(panel, shift);
+        let shift = if may_shift { best_shift(usual, &rects, screen) } else { 0.0 };
+        let is_crowded = rects.iter().any(|rect| rect.intersects(usual.translate(vec2(shift, 0.0))));
+        // These two are worked with the inventory beside them, and a small screen has no room for a page as well.
+        let needs_room = may_shift && is_crowded && matches!(panel, Panel::Vendor | Panel::Salvage);
+        let can_make_way = |other: &Panel| {
+            is_open(other)
+                && !is_placed(other)
+                && default_place(*other) == default_place(panel)
+                && !matches!(other, Panel::OfPlugin(_))
+        };
+        let page = others.iter().map(|(other, _)| *other).find(can_make_way).filter(|_| needs_room);
+        match page {
+            Some(page) => {
+                self.toggle(page);
+                self.find_room(panel);
+            }
+            None => _ = layout.shifts.insert(panel, shift),
+        }
     }
 
     /// A panel with a title, and a corner to change its size by. Returns whether the player has closed it.

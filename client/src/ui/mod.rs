@@ -11,10 +11,15 @@ mod figure;
 mod icons;
 mod item_handling;
 mod item_list;
+mod key_routing;
 mod keyboard;
 mod layout;
+mod map_memory;
 mod panels;
+mod path_field;
+mod plugin_state;
 mod plugins;
+mod request;
 mod screens;
 mod slot;
 mod sounds;
@@ -24,17 +29,19 @@ mod tests;
 pub(crate) mod theme;
 mod vtank;
 pub(crate) mod widgets;
+mod world_overlay;
 mod world_view;
 
+pub(crate) use request::UiRequest;
 pub(crate) use world_view::WorldView;
 
-use crate::input::{CameraMode, Keys};
+use crate::input::Keys;
 use crate::places::SeenPlaces;
 use crate::portraits::Portraits;
 use crate::settings::Settings;
 use acdream_engine::dat::records::SoundType;
 use acdream_engine::driver::Snapshot;
-use acdream_engine::game::{CharacterChoice, ChatLine, Command, CommandError, Ending, Event, Phase, Prompt, Refusal};
+use acdream_engine::game::{ChatLine, CommandError, Ending, Event, Phase, Prompt, Refusal};
 use acdream_engine::net::messages::CharacterOption;
 use acdream_engine::render::{Camera, Line, Quality};
 use acdream_engine::script::plugin::{Layer, PluginLink};
@@ -43,22 +50,6 @@ use acdream_engine::wire::printable;
 use acdream_engine::world::{RenderObject, RenderSnapshot};
 use context::{PanelContext, UiState};
 use egui::Ui;
-use glam::Vec2;
-
-/// What the interface asks its window to do.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum UiRequest {
-    Game(Command),
-    /// Turns the camera by these degrees rightwards and downwards.
-    Look(Vec2),
-    /// Moves the camera. Positive steps go nearer.
-    Zoom(f32),
-    CameraMode(CameraMode),
-    Screenshot,
-    Reconnect(CharacterChoice),
-    Launcher,
-    Quit,
-}
 
 #[derive(Default)]
 pub(crate) struct Interface {
@@ -66,7 +57,8 @@ pub(crate) struct Interface {
     ui_state: UiState,
     chat: panels::Chat,
     panels: panels::Panels,
-    overlay: world_view::WorldOverlay,
+    overlay: world_overlay::WorldOverlay,
+    vtank: vtank::MacroPanel,
     lobby: screens::Lobby,
     sounds: sounds::Sounds,
     pub portraits: Portraits,
@@ -146,12 +138,12 @@ impl Interface {
 
     /// Says which plugins to show, in place of those of an earlier connection.
     pub(crate) fn set_plugins(&mut self, link: Option<PluginLink>) {
-        self.ui_state.plugins = plugins::PluginState::connected_to(link);
+        self.ui_state.plugins = plugin_state::PluginState::connected_to(link);
     }
 
     /// Says which macro to show, and where its profiles are unless the settings say otherwise.
     pub(crate) fn set_macro(&mut self, link: Option<MacroLink>, folder: Option<std::path::PathBuf>) {
-        self.ui_state.vtank.get_or_insert_default().connect(link, folder);
+        self.vtank.connect(link, folder);
     }
 
     /// The lines that plugins and the macro draw in the world.
@@ -227,15 +219,13 @@ impl Interface {
             self.chat.show(&mut context);
             self.panels.show(&mut context, view.render_snapshot, &mut self.keyboard.rebinding);
             plugins::show(&mut context);
-            vtank::show(&mut context);
+            self.vtank.show(&mut context);
             self.lobby = screens::Lobby::default();
         } else if matches!(phase, Phase::Choosing | Phase::Creating) {
             self.panels = panels::Panels::default();
             self.playing = None;
             context.ui_state.forget_items();
-            if let Some(panel) = &mut context.ui_state.vtank {
-                panel.leave_world();
-            }
+            self.vtank.leave_world();
             self.portraits.save();
             self.lobby.show(ui, &mut context, phase, &self.portraits);
         } else {

@@ -1,5 +1,6 @@
 //! What the game's panels add to the engine's theme: frames, gauges' colours and a painted backdrop.
 
+use acdream_engine::net::messages::RadarColor;
 use egui::{Align2, Mesh, StrokeKind, Ui, pos2, vec2};
 use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke};
 
@@ -11,6 +12,23 @@ pub(crate) const GREEN: Color32 = Color32::from_rgb(58, 128, 52);
 pub(crate) const BLUE: Color32 = Color32::from_rgb(44, 88, 180);
 /// The colours of health, stamina and mana.
 pub(crate) const VITALS: [Color32; 3] = [RED, AMBER, BLUE];
+
+/// The colour of a mark on the radar or the map.
+pub(crate) fn blip_color(blip: RadarColor) -> Color32 {
+    let [red, green, blue] = match blip {
+        RadarColor::Blue => [80, 150, 255],
+        RadarColor::Gold => [255, 160, 40],
+        RadarColor::Purple => [200, 110, 255],
+        RadarColor::Red => [255, 70, 70],
+        RadarColor::Pink => [255, 160, 200],
+        RadarColor::Green => [40, 160, 70],
+        RadarColor::Yellow => [255, 240, 110],
+        RadarColor::Cyan => [70, 240, 240],
+        RadarColor::BrightGreen => [70, 255, 70],
+        _ => [255, 255, 255],
+    };
+    Color32::from_rgb(red, green, blue)
+}
 
 pub(crate) fn diamond(centre: Pos2, radius: f32, color: Color32) -> Shape {
     let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)];

@@ -2,7 +2,7 @@
 
 use super::Workbench;
 use acdream_engine::cli;
-use acdream_engine::viewer::{Backdrop, Screen};
+use acdream_engine::viewer::{Backdrop, Display, Health, Recovery, Screen};
 use anyhow::Context;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,6 +22,7 @@ struct Window {
     workbench: Workbench,
     size: [u32; 2],
     screen: Option<Screen>,
+    recovery: Recovery,
     proxy: EventLoopProxy<Repaint>,
     next_frame: Option<Instant>,
     next_poll: Instant,
@@ -38,6 +39,7 @@ pub(super) fn open(workbench: Workbench, size: [u32; 2]) -> anyhow::Result<()> {
         workbench,
         size,
         screen: None,
+        recovery: Recovery::default(),
         proxy: event_loop.create_proxy(),
         next_frame: Some(Instant::now()),
         next_poll: Instant::now(),
@@ -48,7 +50,30 @@ pub(super) fn open(workbench: Workbench, size: [u32; 2]) -> anyhow::Result<()> {
     window.outcome
 }
 
+fn forward_repaints(screen: &Screen, proxy: EventLoopProxy<Repaint>) {
+    screen.context().set_request_repaint_callback(move |request| {
+        if let Some(time) = Instant::now().checked_add(request.delay) {
+            _ = proxy.send_event(Repaint(time));
+        }
+    });
+}
+
 impl Window {
+    /// Returns whether a frame was shown. A device that has failed is replaced first.
+    fn draw(&mut self) -> anyhow::Result<bool> {
+        let Some(screen) = &mut self.screen else { return Ok(false) };
+        match self.recovery.check(screen, Instant::now())? {
+            Health::Waiting => return Ok(false),
+            Health::Reopened(notice) => {
+                tracing::warn!("{notice}");
+                forward_repaints(screen, self.proxy.clone());
+                self.workbench.viewer.forget_pictures();
+            }
+            Health::Working => {}
+        }
+        Ok(screen.present(Backdrop::default(), |ui| self.workbench.viewer.show(ui)))
+    }
+
     fn stop(&mut self, event_loop: &ActiveEventLoop, outcome: anyhow::Result<()>) {
         self.screen = None;
         self.outcome = outcome;
@@ -67,12 +92,7 @@ impl ApplicationHandler<Repaint> for Window {
         }
         match Screen::open(event_loop, "datview", self.size) {
             Ok(screen) => {
-                let proxy = self.proxy.clone();
-                screen.context().set_request_repaint_callback(move |request| {
-                    if let Some(time) = Instant::now().checked_add(request.delay) {
-                        _ = proxy.send_event(Repaint(time));
-                    }
-                });
+                forward_repaints(&screen, self.proxy.clone());
                 self.screen = Some(screen);
             }
             Err(error) => self.stop(event_loop, Err(error)),
@@ -87,14 +107,11 @@ impl ApplicationHandler<Repaint> for Window {
         let Some(screen) = &mut self.screen else { return };
         match event {
             WindowEvent::CloseRequested => self.stop(event_loop, Ok(())),
-            WindowEvent::RedrawRequested => {
-                let is_shown = screen.present(Backdrop::default(), |ui| self.workbench.viewer.show(ui));
-                match screen.canvas().gpu.check() {
-                    Err(error) => self.stop(event_loop, Err(error.into())),
-                    Ok(()) if !is_shown => self.draw_by(Instant::now() + POLL_EVERY),
-                    Ok(()) => {}
-                }
-            }
+            WindowEvent::RedrawRequested => match self.draw() {
+                Ok(true) => {}
+                Ok(false) => self.draw_by(Instant::now() + POLL_EVERY),
+                Err(error) => self.stop(event_loop, Err(error)),
+            },
             _ => {
                 if screen.input.on_window_event(&screen.window, &event).repaint {
                     screen.window.request_redraw();

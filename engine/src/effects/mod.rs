@@ -5,10 +5,12 @@
 
 mod ambience;
 mod appearance;
+mod cue;
 mod emitter;
 mod environs;
 mod interface_sounds;
 mod particle;
+mod posed_object;
 mod script_log;
 mod script_manager;
 mod sky;
@@ -16,79 +18,26 @@ mod sound;
 
 pub use ambience::Ambience;
 pub use appearance::{Appearance, PartLook};
+pub use cue::{Cue, EffectTables};
 pub use emitter::Emitter;
 pub use environs::ServerFog;
 pub(crate) use environs::environ_sound;
 pub use interface_sounds::InterfaceSounds;
 pub use particle::ParticleState;
+pub use posed_object::PosedObject;
 pub use sky::{Daylight, PlacedSkyObject, SkyOptions, SkyState};
 pub use sound::{SoundEvent, Source};
 
 use crate::dat::Id;
-use crate::dat::records::{HookAction, PhysicsScript, PhysicsScriptTable, PlayScript, Setup, SoundTable, SoundType};
-use crate::land::{Assets, Model};
+use crate::dat::records::{PhysicsScript, Setup};
+use crate::land::Assets;
 use crate::probe::{EndCause, PlayCause, Record, ScriptChange, ScriptEvent};
-use crate::space::{EntityId, Frame, Position};
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
-use script_log::ScriptLog;
-use script_manager::ScriptManager;
+use crate::space::EntityId;
+use script_manager::{Context, ScriptManager};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// Particles are born at most this often, as at retail's rate of updates, however fast frames come.
 const BIRTH_TICK: f32 = 1.0 / 30.0;
-
-/// An object as it stands at this moment.
-#[derive(Clone, Copy)]
-pub struct PosedObject<'a> {
-    pub model: &'a Model,
-    pub position: Position,
-    pub scale: f32,
-    pub pose: &'a [Frame],
-    /// Whether the eye is near. Far from it, endless emitters stand still.
-    pub is_watched: bool,
-}
-
-/// The tables that give an object's scripts and sounds.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct EffectTables {
-    pub scripts: Id<PhysicsScriptTable>,
-    pub sounds: Id<SoundTable>,
-    /// What a hook that asks for the default script plays, with its intensity.
-    pub default: Option<(PlayScript, f32)>,
-}
-
-impl EffectTables {
-    /// The tables that a Setup gives by default.
-    pub fn of(setup: &Setup) -> Self {
-        Self { scripts: setup.default_script_table, sounds: setup.default_sound_table, default: None }
-    }
-}
-
-/// Something for an object to do, from the server or from its animation.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum Cue {
-    Script(Id<PhysicsScript>),
-    /// The script that the object's table has for a type and an intensity.
-    ScriptOfType(PlayScript, f32),
-    /// The sound that the object's table has for a type, at a volume.
-    Sound(SoundType, f32),
-    Hook(HookAction),
-    /// A sound of the interface's table, which is heard alike wherever the object is.
-    InterfaceSound(SoundType),
-    /// The flash of an object that has just been selected. It ends that of any other.
-    Flash,
-}
-
-/// What all script managers use, and what they have to report after an advance.
-struct Context {
-    assets: Arc<Assets>,
-    interface_sounds: InterfaceSounds,
-    random: Xoshiro256PlusPlus,
-    now: f64,
-    log: ScriptLog,
-    sound_events: Vec<SoundEvent>,
-}
 
 /// The scripts, emitters and fades of every object that has any.
 pub struct Effects {
@@ -99,11 +48,7 @@ pub struct Effects {
 
 impl Effects {
     pub fn new(assets: Arc<Assets>) -> Self {
-        let random = Xoshiro256PlusPlus::seed_from_u64(0);
-        let interface_sounds = InterfaceSounds::new(&assets);
-        let context =
-            Context { assets, interface_sounds, random, now: 0.0, log: ScriptLog::default(), sound_events: Vec::new() };
-        Self { context, managers: BTreeMap::new(), until_birth_tick: 0.0 }
+        Self { context: Context::new(assets), managers: BTreeMap::new(), until_birth_tick: 0.0 }
     }
 
     /// Starts an object's default script, in the place of all that it was doing.
@@ -115,14 +60,14 @@ impl Effects {
     }
 
     /// Plays a script that an object has of its own, and that nobody has asked for.
-    pub fn play_default(&mut self, id: EntityId, effect_tables: EffectTables, script: Id<PhysicsScript>) {
+    pub(crate) fn play_default(&mut self, id: EntityId, effect_tables: EffectTables, script: Id<PhysicsScript>) {
         self.managers.entry(id).or_insert_with(|| ScriptManager::new(id)).push_default(effect_tables, script);
     }
 
     /// Stops everything that an object was doing.
     pub fn remove(&mut self, id: EntityId) {
         for emitter in self.managers.remove(&id).iter().flat_map(|manager| &manager.emitters) {
-            self.context.log.end(id, emitter, EndCause::Removed);
+            self.context.log.end(id, emitter.entry, EndCause::Removed);
         }
     }
 
@@ -133,7 +78,8 @@ impl Effects {
 
     /// Switches the `pes` probe. When it comes on, it says where each emitter is that is there already.
     pub fn set_probing(&mut self, is_on: bool) {
-        if !std::mem::replace(&mut self.context.log.is_probing, is_on) && is_on {
+        let was_on = std::mem::replace(&mut self.context.log.is_probing, is_on);
+        if is_on && !was_on {
             self.context.log.begin();
             for emitter in self.managers.values_mut().flat_map(|manager| &mut manager.emitters) {
                 emitter.entry.id = None;

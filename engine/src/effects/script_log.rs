@@ -1,9 +1,8 @@
 //! What the `pes` probe is told of scripts and emitters.
 
-use super::Emitter;
 use crate::dat::records::PhysicsScript;
 use crate::dat::{DatError, Dats, Id};
-use crate::probe::{EndCause, PlayCause, Record, ScriptChange, ScriptEvent, ScriptFailure, ScriptRun};
+use crate::probe::{EndCause, PlacedEmitter, PlayCause, Record, ScriptChange, ScriptEvent, ScriptFailure, ScriptRun};
 use crate::space::EntityId;
 use rustc_hash::FxHashSet;
 
@@ -76,18 +75,16 @@ impl ScriptLog {
         }));
     }
 
-    /// Says where each of an owner's emitters is, if that has not been said.
-    pub(super) fn place(&mut self, owner: EntityId, emitters: &mut [Emitter], parts: usize) {
-        for emitter in emitters.iter_mut().filter(|emitter| emitter.entry.id.is_none() && !emitter.entry.is_of_repeat) {
-            let id = next(&mut self.emitters);
-            emitter.entry.id = Some(id);
-            self.owners.insert(owner);
-            self.push(owner, ScriptChange::Placed(emitter.placement(id, parts)));
-        }
+    /// Gives an emitter its number in the log, and says where it is.
+    pub(super) fn place(&mut self, owner: EntityId, placement: impl FnOnce(u32) -> PlacedEmitter) -> u32 {
+        let id = next(&mut self.emitters);
+        self.owners.insert(owner);
+        self.push(owner, ScriptChange::Placed(placement(id)));
+        id
     }
 
-    pub(super) fn end(&mut self, owner: EntityId, emitter: &Emitter, cause: EndCause) {
-        if let Some(emitter) = emitter.entry.id.filter(|_| self.is_probing) {
+    pub(super) fn end(&mut self, owner: EntityId, entry: EmitterEntry, cause: EndCause) {
+        if let Some(emitter) = entry.id.filter(|_| self.is_probing) {
             self.push(owner, ScriptChange::Ended { emitter, cause });
         }
     }

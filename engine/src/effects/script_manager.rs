@@ -1,19 +1,42 @@
 //! One object's queue of scripts, and what their hooks do.
 
-use super::script_log::EmitterEntry;
-use super::{Appearance, Context, Cue, EffectTables, Emitter, PosedObject, SoundEvent, Source};
+use super::script_log::{EmitterEntry, ScriptLog};
+use super::{Appearance, Cue, EffectTables, Emitter, InterfaceSounds, PosedObject, SoundEvent, Source};
 use crate::dat::Id;
 use crate::dat::records::{EmitterHook, HookAction, PhysicsScript, PlayScript, SoundTable, SoundType, Wave};
-use crate::land;
+use crate::land::{self, Assets};
 use crate::probe::{EndCause, PlayCause};
 use crate::space::EntityId;
-use rand::RngExt;
-use std::collections::VecDeque;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use std::{collections::VecDeque, sync::Arc};
 
 const STATIC_STEPS_A_SECOND: f32 = 30.0;
 /// Cues, scripts and calls beyond this many of each, on one object, are dropped.
 const MOST_WAITING: usize = 256;
 const MOST_EMITTERS: usize = 256;
+
+/// What all script managers use, and what they have to report after an advance.
+pub(super) struct Context {
+    assets: Arc<Assets>,
+    interface_sounds: InterfaceSounds,
+    random: Xoshiro256PlusPlus,
+    pub now: f64,
+    pub log: ScriptLog,
+    pub sound_events: Vec<SoundEvent>,
+}
+
+impl Context {
+    pub(super) fn new(assets: Arc<Assets>) -> Self {
+        Self {
+            interface_sounds: InterfaceSounds::new(&assets),
+            assets,
+            random: Xoshiro256PlusPlus::seed_from_u64(0),
+            now: 0.0,
+            log: ScriptLog::default(),
+            sound_events: Vec::new(),
+        }
+    }
+}
 
 struct Playing {
     script: land::Shared<PhysicsScript>,
@@ -122,18 +145,27 @@ impl ScriptManager {
         }
         self.run_scripts(context, posed);
         if context.log.is_probing {
-            context.log.place(self.id, &mut self.emitters, posed.model.meshes.len());
+            self.log_new_emitters(&mut context.log, posed.model.meshes.len());
         }
         if is_birth_tick {
             for emitter in self.emitters.extract_if(.., |emitter| !emitter.update_particles(&mut context.random)) {
-                context.log.end(self.id, &emitter, EndCause::Finished);
+                context.log.end(self.id, emitter.entry, EndCause::Finished);
+            }
+        }
+    }
+
+    /// Says where each emitter is, if that has not been said. `parts` is how many the object has.
+    fn log_new_emitters(&mut self, log: &mut ScriptLog, parts: usize) {
+        for emitter in &mut self.emitters {
+            if emitter.entry.id.is_none() && !emitter.entry.is_of_repeat {
+                emitter.entry.id = Some(log.place(self.id, |id| emitter.placement(id, parts)));
             }
         }
     }
 
     fn end_emitters(&mut self, context: &mut Context, name: u32, cause: EndCause) {
         for emitter in self.emitters.extract_if(.., |emitter| name != 0 && emitter.name == name) {
-            context.log.end(self.id, &emitter, cause);
+            context.log.end(self.id, emitter.entry, cause);
         }
     }
 

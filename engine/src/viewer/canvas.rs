@@ -1,6 +1,6 @@
 //! Puts a frame together on any target: the world, the figures in panels, and the interface over them.
 
-use super::figures::{Easel, FigureViews};
+use super::figures::{FigureViews, FrameContext};
 use crate::render::{Gpu, Quality, Renderer, Scene};
 
 /// What is under the interface.
@@ -71,7 +71,7 @@ impl Canvas {
             output.textures_delta.clear();
             return output.platform_output;
         }
-        let mut easel = Easel {
+        let mut frame = FrameContext {
             gpu: &self.gpu,
             format: self.format,
             quality: self.quality(self.usual_quality),
@@ -80,7 +80,7 @@ impl Canvas {
             encoder: &mut encoder,
             pixels_per_point: output.pixels_per_point,
         };
-        self.figures.draw_all(&mut easel, renderer, &mut output.shapes);
+        self.figures.draw_all(&mut frame, renderer, &mut output.shapes);
         let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
         for (id, deltas) in output.textures_delta.set.drain() {
             for delta in deltas.iter() {

@@ -1,11 +1,11 @@
 //! Draws the figures that panels ask for, each as a view of its own, and puts their pictures in the interface.
 
-use super::Stage;
+use super::{Stage, WHOLE_PICTURE};
 use crate::land::Assets;
 use crate::render::{Camera, Extent, Gpu, Line, Quality, Renderer, Scene, View};
 use crate::world::RenderObject;
 use egui::epaint::ClippedShape;
-use egui::{Color32, PaintCallback, Rect, Shape, TextureId, Ui, pos2};
+use egui::{Color32, PaintCallback, Rect, Shape, TextureId, Ui};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -36,7 +36,7 @@ impl Figure {
 }
 
 /// What figures are drawn with in one frame.
-pub(super) struct Easel<'a> {
+pub(super) struct FrameContext<'a> {
     pub gpu: &'a Gpu,
     pub format: wgpu::TextureFormat,
     pub quality: Quality,
@@ -55,11 +55,11 @@ struct FigureView {
 }
 
 impl FigureView {
-    fn new(easel: &mut Easel<'_>, size: [u32; 2]) -> Self {
+    fn new(frame: &mut FrameContext<'_>, size: [u32; 2]) -> Self {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let device = &easel.gpu.device;
-        let target = device.create_texture(&Gpu::describe_texture(size, easel.format, usage));
-        let picture = easel.painter.register_native_texture(
+        let device = &frame.gpu.device;
+        let target = device.create_texture(&Gpu::describe_texture(size, frame.format, usage));
+        let picture = frame.painter.register_native_texture(
             device,
             &target.create_view(&Default::default()),
             wgpu::FilterMode::Linear,
@@ -79,7 +79,7 @@ impl FigureViews {
     /// Replaces each [`Figure`] among the shapes with its picture. `renderer` is the game's.
     pub(super) fn draw_all(
         &mut self,
-        easel: &mut Easel<'_>,
+        frame: &mut FrameContext<'_>,
         mut renderer: Option<&mut Renderer>,
         shapes: &mut [ClippedShape],
     ) {
@@ -87,34 +87,33 @@ impl FigureViews {
             if let Shape::Callback(request) = shape
                 && let Some(figure) = request.callback.downcast_ref()
             {
-                let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-                let picture = self.draw(easel, renderer.as_deref_mut(), figure, request.rect);
-                *shape = Shape::image(picture, request.rect, whole, Color32::WHITE);
+                let picture = self.draw(frame, renderer.as_deref_mut(), figure, request.rect);
+                *shape = Shape::image(picture, request.rect, WHOLE_PICTURE, Color32::WHITE);
             }
         }
         for (_, unused) in self.views.extract_if(|_, own| !std::mem::take(&mut own.is_shown)) {
-            easel.painter.free_texture(&unused.picture);
+            frame.painter.free_texture(&unused.picture);
         }
     }
 
     fn draw(
         &mut self,
-        easel: &mut Easel<'_>,
+        frame: &mut FrameContext<'_>,
         renderer: Option<&mut Renderer>,
         figure: &Figure,
         rect: Rect,
     ) -> TextureId {
-        let scale = easel.pixels_per_point.min(LONGEST_SIDE / rect.size().max_elem());
+        let scale = frame.pixels_per_point.min(LONGEST_SIDE / rect.size().max_elem());
         let size = [rect.width(), rect.height()].map(|points| (points * scale).round().max(1.0) as u32);
-        let own = self.views.entry((figure.id, size)).or_insert_with(|| FigureView::new(easel, size));
+        let own = self.views.entry((figure.id, size)).or_insert_with(|| FigureView::new(frame, size));
         own.is_shown = true;
         match &figure.content {
             FigureContent::Objects(objects) => {
-                let time = easel.context.input(|input| input.time);
+                let time = frame.context.input(|input| input.time);
                 if let Some(renderer) = renderer.filter(|_| time >= own.drawn_at + SECONDS_BETWEEN_DRAWS) {
                     let scene =
                         Scene { extent: Extent::Objects, backdrop: [0; 4], ..Scene::around(figure.camera, objects) };
-                    renderer.draw_view(&mut own.view, &scene, &own.target, easel.encoder);
+                    renderer.draw_view(&mut own.view, &scene, &own.target, frame.encoder);
                     own.drawn_at = time;
                 }
             }
@@ -122,13 +121,13 @@ impl FigureViews {
                 let stage = stage.lock().unwrap_or_else(PoisonError::into_inner);
                 if self.stage_renderer.as_ref().is_none_or(|(assets, _)| !Arc::ptr_eq(assets, &stage.assets)) {
                     // It fails only with the device, which the canvas's owner looks after.
-                    let renderer = Renderer::new(easel.gpu, stage.assets.clone(), easel.format, easel.quality).ok();
+                    let renderer = Renderer::new(frame.gpu, stage.assets.clone(), frame.format, frame.quality).ok();
                     self.stage_renderer = renderer.map(|renderer| (stage.assets.clone(), renderer));
                 }
                 if let Some((_, renderer)) = &mut self.stage_renderer {
-                    renderer.draw_view(&mut own.view, &stage.scene(figure.camera, lines), &own.target, easel.encoder);
+                    renderer.draw_view(&mut own.view, &stage.scene(figure.camera, lines), &own.target, frame.encoder);
                     if own.view.counts().missing > 0 || !renderer.is_idle() {
-                        easel.context.request_repaint();
+                        frame.context.request_repaint();
                     }
                 }
             }

@@ -1,12 +1,11 @@
 //! A grid of thumbnails of one type of record, which can be searched. Only those in view are drawn.
 
+use super::textures::{paint_within, texture_of};
 use super::{Previewer, RecordKey, Stage, theme};
 use crate::dat::{DataId, RecordKind};
 use crate::land::Assets;
 use crate::space::LandblockId;
-use egui::{
-    Align2, Color32, ColorImage, FontId, Rect, Sense, Stroke, StrokeKind, TextureHandle, Ui, WidgetInfo, pos2, vec2,
-};
+use egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, TextureHandle, Ui, WidgetInfo, vec2};
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, mpsc};
@@ -70,25 +69,6 @@ pub(super) struct Gallery {
     found: Option<Vec<DataId>>,
     thumbnails: FxHashMap<RecordKey, Thumbnail>,
     worker: Option<Worker>,
-}
-
-/// Gives egui a picture, which is shrunk if the device could not hold it.
-pub(super) fn texture_of(context: &egui::Context, image: &RgbaImage, options: egui::TextureOptions) -> TextureHandle {
-    let most = context.input(|input| input.max_texture_side) as u32;
-    let excess = image.width().max(image.height()).div_ceil(most);
-    if excess > 1 || image.is_empty() {
-        let [width, height] = [image.width(), image.height()].map(|side| (side / excess.max(1)).max(1));
-        return texture_of(context, &image::imageops::thumbnail(image, width, height), options);
-    }
-    let size = [image.width() as usize, image.height() as usize];
-    context.load_texture("picture", ColorImage::from_rgba_unmultiplied(size, image), options)
-}
-
-/// Paints a picture as large as fits in the middle of a rectangle.
-pub(super) fn paint_within(ui: &Ui, picture: &TextureHandle, area: Rect) {
-    let size = picture.resolution_vec2() * (area.size() / picture.resolution_vec2()).min_elem();
-    let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-    ui.painter().image(picture.id(), Rect::from_center_size(area.center(), size), whole, Color32::WHITE);
 }
 
 impl Gallery {

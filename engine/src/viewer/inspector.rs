@@ -1,8 +1,8 @@
 //! One subject in the viewer: its picture, its timeline, its choices and its record.
 
 use super::controls::{self, Controls};
-use super::gallery::{paint_within, texture_of};
 use super::record_panel::RecordPanel;
+use super::textures::{paint_within, texture_of};
 use super::{
     Choices, Dressed, Figure, FigureContent, Orbit, OverlayChoice, Pick, RecordKey, Stage, Subject, flat_picture, theme,
 };
@@ -72,6 +72,12 @@ impl Inspector {
             self.shown = Shown::Nothing;
             self.set_pick(None);
             self.build();
+        }
+    }
+
+    pub(super) fn forget_picture(&mut self) {
+        if let Shown::Flat(_, texture) = &mut self.shown {
+            *texture = None;
         }
     }
 

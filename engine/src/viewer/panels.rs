@@ -50,6 +50,14 @@ impl Viewer {
         }
     }
 
+    /// Lets go of all that is on the device, which has failed.
+    pub fn forget_pictures(&mut self) {
+        self.gallery.reload(self.assets.clone());
+        if let Some(inspector) = &mut self.inspector {
+            inspector.forget_picture();
+        }
+    }
+
     /// Shows a subject as it usually is.
     pub fn open(&mut self, subject: Subject) {
         self.open_with(subject, Choices::default(), None);

@@ -1,6 +1,6 @@
 //! The window's surface, with the world drawn on it and the interface over that.
 
-use super::{Backdrop, Canvas};
+use super::{Backdrop, Canvas, Display};
 use crate::render::{Gpu, RenderError};
 use anyhow::Context;
 use std::sync::Arc;
@@ -111,30 +111,6 @@ impl Screen {
         }
     }
 
-    pub fn canvas(&self) -> &Canvas {
-        &self.canvas
-    }
-
-    /// In pixels.
-    pub fn size(&self) -> [u32; 2] {
-        [self.configuration.width, self.configuration.height]
-    }
-
-    /// Draws the backdrop, and the interface over it. Returns whether a frame was shown.
-    pub fn present(&mut self, backdrop: Backdrop<'_>, interface: impl FnMut(&mut egui::Ui)) -> bool {
-        let Some(frame) = self.acquire() else { return false };
-        let input = self.input.take_egui_input(&self.window);
-        let output = self.canvas.draw(&frame.texture, 1.0, backdrop, input, interface);
-        self.hold_pointer(output.cursor_icon == egui::CursorIcon::None);
-        self.input.handle_platform_output(&self.window, output);
-        if self.canvas.gpu.check().is_err() {
-            return false;
-        }
-        self.window.pre_present_notify();
-        self.canvas.gpu.queue.present(frame);
-        true
-    }
-
     /// A hidden pointer steers the camera. It must not wander out of the window meanwhile, and it comes back where it was.
     fn hold_pointer(&mut self, is_hidden: bool) {
         // If the system refuses any of this, the mouse still steers.
@@ -155,10 +131,33 @@ impl Screen {
             _ => {}
         }
     }
+}
 
-    /// Starts afresh on a new device. The old surface goes before the new one is configured, as a
-    /// window can have only one swap chain.
-    pub fn reopen(&mut self, steps_lowered: usize) -> Result<(), RenderError> {
+impl Display for Screen {
+    fn canvas(&self) -> &Canvas {
+        &self.canvas
+    }
+
+    fn size(&self) -> [u32; 2] {
+        [self.configuration.width, self.configuration.height]
+    }
+
+    fn present(&mut self, backdrop: Backdrop<'_>, interface: impl FnMut(&mut egui::Ui)) -> bool {
+        let Some(frame) = self.acquire() else { return false };
+        let input = self.input.take_egui_input(&self.window);
+        let output = self.canvas.draw(&frame.texture, 1.0, backdrop, input, interface);
+        self.hold_pointer(output.cursor_icon == egui::CursorIcon::None);
+        self.input.handle_platform_output(&self.window, output);
+        if self.canvas.gpu.check().is_err() {
+            return false;
+        }
+        self.window.pre_present_notify();
+        self.canvas.gpu.queue.present(frame);
+        true
+    }
+
+    /// The old surface goes before the new one is configured, as a window can have only one swap chain.
+    fn reopen(&mut self, steps_lowered: usize) -> Result<(), RenderError> {
         *self = Self::on(self.window.clone(), self.instance.clone(), steps_lowered)?;
         Ok(())
     }

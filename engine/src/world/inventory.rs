@@ -46,6 +46,11 @@ impl Inventory {
         self.location.get(&item).copied()
     }
 
+    /// Whether one is a clone of the other, and neither has changed since.
+    pub(super) fn is_copy_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.kept, &other.kept)
+    }
+
     /// Whether someone wears an item, or has it in a pack.
     pub(crate) fn is_with(&self, item: Guid, owner: Guid) -> bool {
         let keeper = |item: &Guid| self.location(*item).map(ItemLocation::keeper);

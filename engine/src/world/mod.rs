@@ -35,7 +35,7 @@ pub use kind::Kind;
 pub use missing_land::MissingLand;
 pub(crate) use move_to::MoveTo;
 pub use object::{ModelAppearance, WorldObject};
-pub use objects::Objects;
+pub use objects::{ItemRevision, Objects};
 pub use record::{ObjectRecord, PropertyRecord};
 pub use render_snapshot::{RenderObject, RenderSnapshot};
 pub(crate) use updates::Change;

@@ -13,6 +13,21 @@ pub struct Objects {
     by_guid: BTreeMap<Guid, Arc<WorldObject>>,
     pub(super) inventory: Inventory,
     pub(super) player: Option<Guid>,
+    /// How often an object with no place of its own, as a carried one has none, has come, changed or gone.
+    item_changes: u64,
+}
+
+/// Two are equal only if no carried item has changed or moved between them, so that a list need not be made again.
+#[derive(Clone)]
+pub struct ItemRevision {
+    changes: u64,
+    inventory: Inventory,
+}
+
+impl PartialEq for ItemRevision {
+    fn eq(&self, other: &Self) -> bool {
+        self.changes == other.changes && self.inventory.is_copy_of(&other.inventory)
+    }
 }
 
 impl Objects {
@@ -56,6 +71,11 @@ impl Objects {
         &self.inventory
     }
 
+    /// Costs the same however many items there are.
+    pub fn item_revision(&self) -> ItemRevision {
+        ItemRevision { changes: self.item_changes, inventory: self.inventory.clone() }
+    }
+
     /// An object's own cell, or that of whatever holds it.
     pub fn cell_of(&self, guid: Guid) -> Option<CellId> {
         Some(self.holders(guid).last()?.position()?.cell)
@@ -78,15 +98,20 @@ impl Objects {
 
     /// Copies the object if a snapshot shares it, so ask only when there is something to change.
     pub(super) fn get_mut(&mut self, guid: Guid) -> Option<&mut WorldObject> {
-        self.by_guid.get_mut(&guid).map(Arc::make_mut)
+        let object = Arc::make_mut(self.by_guid.get_mut(&guid)?);
+        self.item_changes += u64::from(object.position().is_none());
+        Some(object)
     }
 
     pub(super) fn insert(&mut self, object: WorldObject) {
+        self.item_changes += u64::from(object.position().is_none());
         self.by_guid.insert(object.guid, Arc::new(object));
     }
 
     /// Says whether it was there.
     pub(super) fn remove(&mut self, guid: Guid) -> bool {
-        self.by_guid.remove(&guid).is_some()
+        let Some(object) = self.by_guid.remove(&guid) else { return false };
+        self.item_changes += u64::from(object.position().is_none());
+        true
     }
 }

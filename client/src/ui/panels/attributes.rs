@@ -1,12 +1,13 @@
 //! The character: its level, attributes and vitals, spending experience on them, and its ratings and augmentations.
 
 use crate::settings::Panel;
+use crate::ui::layout::SIDE_WIDTH;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{ATTRIBUTES, Augmentation, Command, Sheet, Trait, VITALS};
 use egui::{Button, Color32, Label, RichText, Sense, Ui, vec2};
 use std::{cmp::Ordering, time::Duration};
 
-pub(super) const WIDTH: f32 = super::SIDE_WIDTH + 40.0;
+pub(super) const WIDTH: f32 = SIDE_WIDTH + 40.0;
 /// The server tells of ratings only when it is asked, so it is asked this often while they are shown.
 const APPRAISE_EVERY: Duration = Duration::from_secs(5);
 const LUMINANCE: Color32 = Color32::from_rgb(96, 72, 170);

@@ -1,6 +1,7 @@
 //! Using one thing on another many times over, and the queue of such work.
 
 use crate::settings::Panel;
+use crate::ui::layout::SIDE_WIDTH;
 use crate::ui::{PanelContext, icons::Picture, slot, widgets};
 use acdream_engine::game::{Command, Craft, Ingredient, MOST_CRAFTS};
 use egui::{RichText, Ui};
@@ -38,7 +39,7 @@ fn ingredient(ui: &mut Ui, context: &mut PanelContext<'_>, name: &str, chosen: &
 
 impl Crafting {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
-        context.page(Panel::Crafting, "Crafting", super::SIDE_WIDTH, |ui, context| {
+        context.page(Panel::Crafting, "Crafting", SIDE_WIDTH, |ui, context| {
             let mut tool = context.ui_state.craft_tool.take();
             let mut target = context.ui_state.craft_target.take();
             let tools = ingredient(ui, context, "What to use", &mut tool);

@@ -2,6 +2,7 @@
 
 use super::spells::{self, ROW};
 use crate::settings::Panel;
+use crate::ui::layout::SIDE_WIDTH;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{ActiveEnchantment, Command, EnchantmentList, GameState};
 use acdream_engine::net::messages::CharacterOption;
@@ -32,7 +33,7 @@ impl Enchantments {
     }
 
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
-        context.page(Panel::Enchantments, "Spells on you", super::SIDE_WIDTH + 40.0, |ui, context| {
+        context.page(Panel::Enchantments, "Spells on you", SIDE_WIDTH + 40.0, |ui, context| {
             let list = &self.list;
             let groups = [
                 (Tab::Helpful, "Cast", &list.helpful, "Double-click casts a spell again, if you know it."),

@@ -24,12 +24,17 @@ pub(super) fn show(context: &mut PanelContext<'_>) {
     });
 }
 
-fn bars(ui: &mut Ui, context: &mut PanelContext<'_>, id: Guid, fellow: &Fellow) {
-    let vitals = [
+/// Health, stamina and mana, each as it is now and at most.
+pub(super) fn vitals_of(fellow: &Fellow) -> [(u32, u32); 3] {
+    [
         (fellow.current_health, fellow.max_health),
         (fellow.current_stamina, fellow.max_stamina),
         (fellow.current_mana, fellow.max_mana),
-    ];
+    ]
+}
+
+fn bars(ui: &mut Ui, context: &mut PanelContext<'_>, id: Guid, fellow: &Fellow) {
+    let vitals = vitals_of(fellow);
     let rows = [(16.0, fellow.name.as_str()), (5.0, ""), (5.0, "")];
     let shown = ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;

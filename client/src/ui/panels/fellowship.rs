@@ -1,6 +1,7 @@
 //! Founding and running a fellowship, with each fellow's vitals.
 
 use crate::settings::Panel;
+use crate::ui::layout::SIDE_WIDTH;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, FellowshipStep};
 use acdream_engine::net::messages::{self, CharacterOption, Fellow};
@@ -26,7 +27,7 @@ impl Fellowship {
             context.send(Command::WatchFellows(is_watching));
         }
         let title = fellowship.map_or("Fellowship", |fellowship| &fellowship.name);
-        context.page(Panel::Fellowship, title, super::SIDE_WIDTH, |ui, context| match fellowship {
+        context.page(Panel::Fellowship, title, SIDE_WIDTH, |ui, context| match fellowship {
             Some(fellowship) => members(ui, context, fellowship),
             None => self.found(ui, context),
         });
@@ -88,13 +89,8 @@ fn fellow(ui: &mut Ui, context: &mut PanelContext<'_>, id: Guid, fellow: &Fellow
             context.command_button(ui, "Make the leader", Command::Fellowship(FellowshipStep::Promote(id)));
         });
     }
-    let vitals = [
-        (fellow.current_health, fellow.max_health),
-        (fellow.current_stamina, fellow.max_stamina),
-        (fellow.current_mana, fellow.max_mana),
-    ];
     ui.columns(3, |columns| {
-        for ((ui, (now, max)), color) in columns.iter_mut().zip(vitals).zip(theme::VITALS) {
+        for ((ui, (now, max)), color) in columns.iter_mut().zip(super::fellows::vitals_of(fellow)).zip(theme::VITALS) {
             widgets::gauge(ui, 14.0, now as f32 / max as f32, color, ["", &format!("{now} / {max}")]);
         }
     });

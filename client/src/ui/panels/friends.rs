@@ -1,7 +1,7 @@
 //! Friends, players whose words are not heard, and permits to loot corpses.
 
 use crate::settings::Panel;
-use crate::ui::entry::Sight;
+use crate::ui::entry::ShownTab;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, Report};
 use acdream_engine::net::messages::{CharacterOption, ChatMessageType};
@@ -21,13 +21,13 @@ enum Tab {
 #[derive(Default)]
 pub(super) struct Friends {
     tab: Tab,
-    sight: Sight<Tab>,
+    shown_tab: ShownTab<Tab>,
     name: String,
 }
 
 impl Friends {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
-        if self.sight.newly(context.is_open(Panel::Friends).then_some(self.tab)) == Some(Tab::Corpses) {
+        if self.shown_tab.newly(context.is_open(Panel::Friends).then_some(self.tab)) == Some(Tab::Corpses) {
             context.send(Command::Fetch(Report::Consent));
         }
         context.page(Panel::Friends, "Friends", WIDTH, |ui, context| {

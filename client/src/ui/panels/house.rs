@@ -2,7 +2,7 @@
 
 use super::house_sign::payments;
 use crate::settings::Panel;
-use crate::ui::entry::Sight;
+use crate::ui::entry::ShownTab;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, HouseStep, RecallDestination, middle_of_cell};
 use acdream_engine::net::messages::{self, GuestList, HARBitfield, HouseType};
@@ -24,7 +24,7 @@ enum Tab {
 #[derive(Default)]
 pub(super) struct House {
     tab: Tab,
-    sight: Sight<Tab>,
+    shown_tab: ShownTab<Tab>,
     guest: String,
     is_warning_dismissed: bool,
 }
@@ -33,7 +33,7 @@ impl House {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let housing = &context.state.interactions.housing;
         let house = housing.house.as_deref();
-        match self.sight.newly(context.is_open(Panel::House).then_some(self.tab)) {
+        match self.shown_tab.newly(context.is_open(Panel::House).then_some(self.tab)) {
             Some(Tab::Rent) => context.send(Command::House(HouseStep::Refresh)),
             Some(Tab::Guests) if house.is_some() => context.send(Command::House(HouseStep::RefreshGuests)),
             _ => {}

@@ -21,7 +21,8 @@ const COLUMNS: [(&str, ItemOrder); 3] =
 #[derive(Default)]
 pub(super) struct Inventory {
     is_showing_all: bool,
-    list: ItemList,
+    /// Of one pack, or with `None` of all.
+    list: ItemList<Option<Guid>>,
 }
 
 impl Inventory {
@@ -32,10 +33,11 @@ impl Inventory {
             let pack = Some(state.open_pack()).filter(|_| !self.is_showing_all && self.list.filter.is_empty());
             context.grid(ui, |ui, context| self.packs(ui, context, pack));
             self.tools(ui, context);
-            match pack {
-                Some(pack) => self.list.update(context, state.loose_items(pack)),
-                None => self.list.update(context, state.packs().flat_map(|pack| state.loose_items(pack))),
-            }
+            self.list.update(context, pack, || {
+                let shown = state.packs().filter(|own| pack.is_none_or(|pack| pack == *own));
+                let items = shown.flat_map(|pack| state.loose_items(pack));
+                items.filter(|item| state.object(*item).is_some()).collect()
+            });
             if context.settings.interface.inventory_as_list {
                 self.rows(ui, context, pack);
             } else {

@@ -41,15 +41,10 @@ mod vendor;
 mod vitals;
 
 pub(super) use chat::Chat;
-pub(super) use map::{MapMemory, Pending, in_background};
-pub(super) use radar::blip_color;
 
 use super::PanelContext;
 use super::keyboard::Rebinding;
 use acdream_engine::world::RenderSnapshot;
-
-/// The width of the panels that lie down the left side.
-const SIDE_WIDTH: f32 = 330.0;
 
 /// What the panels remember while a character is played.
 #[derive(Default)]

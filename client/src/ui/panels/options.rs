@@ -27,7 +27,8 @@ fn slider<const MIN: u32, const MAX: u32, const DEFAULT: u32>(
     value: &mut Bounded<MIN, MAX, DEFAULT>,
     unit: &str,
 ) {
-    widgets::slider(ui, name, &mut value.0, Bounded::<MIN, MAX, DEFAULT>::RANGE, unit);
+    let range = value.range();
+    widgets::slider(ui, name, &mut value.0, range, unit);
 }
 
 impl Options {

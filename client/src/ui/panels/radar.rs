@@ -3,11 +3,11 @@
 use crate::settings::Panel;
 use crate::ui::{PanelContext, plugins, theme, widgets};
 use acdream_engine::game::{Command, RADAR_RANGE};
-use acdream_engine::net::messages::{CharacterOption, RadarColor};
+use acdream_engine::net::messages::CharacterOption;
 use acdream_engine::script::plugin::Layer;
 use acdream_engine::space::MapCoordinates;
 use acdream_engine::world::RenderSnapshot;
-use egui::{Align2, Color32, Painter, Pos2, Sense, Stroke, Vec2, emath::Rot2, vec2};
+use egui::{Align2, Painter, Pos2, Sense, Stroke, Vec2, emath::Rot2, vec2};
 
 const RADIUS: f32 = 68.0;
 /// Indoors the radar's range is multiplied by this, as rooms are close together.
@@ -16,22 +16,6 @@ const INDOOR_RANGE_FACTOR: f32 = 1.0 / 3.0;
 const ANOTHER_FLOOR: f32 = 5.0;
 /// The pointer picks a blip that is within this many points.
 const PICK_DISTANCE: f32 = 7.0;
-
-pub(in crate::ui) fn blip_color(blip: RadarColor) -> Color32 {
-    let [red, green, blue] = match blip {
-        RadarColor::Blue => [80, 150, 255],
-        RadarColor::Gold => [255, 160, 40],
-        RadarColor::Purple => [200, 110, 255],
-        RadarColor::Red => [255, 70, 70],
-        RadarColor::Pink => [255, 160, 200],
-        RadarColor::Green => [40, 160, 70],
-        RadarColor::Yellow => [255, 240, 110],
-        RadarColor::Cyan => [70, 240, 240],
-        RadarColor::BrightGreen => [70, 255, 70],
-        _ => [255, 255, 255],
-    };
-    Color32::from_rgb(red, green, blue)
-}
 
 /// Paints the radar's face, the player's arrow and the points of the compass.
 fn paint_dial(painter: &Painter, centre: Pos2, turn: Rot2) {
@@ -73,7 +57,7 @@ pub(super) fn show(context: &mut PanelContext<'_>, render_snapshot: &RenderSnaps
             let Some(blip) = state.blip(object) else { continue };
             let at = centre + turn * vec2(offset.x, -offset.y) * (RADIUS / range);
             let brightness = if offset.z.abs() > ANOTHER_FLOOR { 0.45 } else { 1.0 };
-            painter.circle_filled(at, 2.5, blip_color(blip).gamma_multiply(brightness));
+            painter.circle_filled(at, 2.5, theme::blip_color(blip).gamma_multiply(brightness));
             if state.interactions.selected == Some(object.guid) {
                 painter.circle_stroke(at, 5.5, Stroke::new(1.0, theme::GOLD));
             }

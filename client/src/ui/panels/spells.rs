@@ -1,6 +1,7 @@
 //! The spell book.
 
 use crate::settings::Panel;
+use crate::ui::layout::SIDE_WIDTH;
 use crate::ui::{PanelContext, icons::Picture, theme, widgets};
 use acdream_engine::dat::records::Spell;
 use acdream_engine::game::{Command, GameState, NUMERALS, SCHOOLS, SpellList, SpellQuery, spell_level};
@@ -23,7 +24,7 @@ pub(super) struct Spells {
 
 impl Spells {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
-        context.page(Panel::Spells, "Spell book", super::SIDE_WIDTH + 20.0, |ui, context| {
+        context.page(Panel::Spells, "Spell book", SIDE_WIDTH + 20.0, |ui, context| {
             self.filters(ui, context);
             self.list(ui, context);
             let state = context.state;

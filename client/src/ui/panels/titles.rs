@@ -1,6 +1,7 @@
 //! The titles that the player has earned, of which it shows one.
 
 use crate::settings::Panel;
+use crate::ui::layout::SIDE_WIDTH;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{Command, GameState};
 use acdream_engine::net::messages::TitleId;
@@ -19,7 +20,7 @@ impl Titles {
     pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         let state = context.state;
         let titles = &state.interactions.titles;
-        context.page(Panel::Titles, "Titles", super::SIDE_WIDTH, |ui, context| {
+        context.page(Panel::Titles, "Titles", SIDE_WIDTH, |ui, context| {
             if titles.earned.is_empty() {
                 return widgets::hint(ui, "You have no titles yet. Quests award them.");
             }

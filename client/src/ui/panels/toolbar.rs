@@ -2,10 +2,11 @@
 
 use crate::input::Action;
 use crate::settings::Panel;
-use crate::ui::icons::{Picture, WHOLE};
+use crate::ui::icons::Picture;
 use crate::ui::{PanelContext, emblems::Emblem, slot, theme};
 use acdream_engine::game::{CombatKey, Command, SHORTCUTS};
 use acdream_engine::net::messages::CombatMode;
+use acdream_engine::viewer::WHOLE_PICTURE;
 use egui::{Align2, Button, Color32, Rect, Response, Sense, Ui, Vec2, WidgetInfo};
 use std::fmt;
 
@@ -96,7 +97,7 @@ fn button(
     ui.painter().rect(rect, 3, look.weak_bg_fill, (1.0, edge), egui::StrokeKind::Inside);
     if let Some(texture) = context.ui_state.emblems.texture(context.ctx, emblem, EMBLEM_SIDE) {
         let place = Rect::from_center_size(rect.center().round(), Vec2::splat(EMBLEM_SIDE));
-        ui.painter().image(texture, place, WHOLE, Color32::WHITE);
+        ui.painter().image(texture, place, WHOLE_PICTURE, Color32::WHITE);
     }
     response
 }

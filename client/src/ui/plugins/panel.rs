@@ -1,6 +1,6 @@
 //! Draws the widgets of a plugin's panel, and sends back what the player does to them.
 
-use super::{color_or, table};
+use super::{color::color_or, table};
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::script::plugin::{Figure, Input, PanelView, PluginRequest, Stroke, TextStyle, Widget, WidgetId};
 use egui::{Align2, Button, FontId, Label, Pos2, Rect, RichText, Sense, Ui, Vec2, vec2};

@@ -2,13 +2,14 @@
 //!
 //! The renderer draws the lines that walls hide, since it knows the depth of each pixel. The rest is painted over it.
 
-use super::color_or;
+use super::color::color_or;
+use crate::ui::world_view::to_screen;
 use crate::ui::{PanelContext, WorldView, theme};
 use acdream_engine::render::{Camera, Line};
 use acdream_engine::script::plugin::{Anchor, Form, Layer, Shape};
 use acdream_engine::space::{Guid, Position};
 use acdream_engine::world::RenderSnapshot;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, Ui};
 use glam::{Vec2, Vec3, Vec4};
 
 const RING_SIDES: usize = 32;
@@ -67,10 +68,6 @@ pub(in crate::ui) fn hideable_lines<'a>(
         }
     }
     lines
-}
-
-fn to_screen(screen: Rect, clip: Vec4) -> Pos2 {
-    screen.lerp_inside(vec2(clip.x, -clip.y) / clip.w * 0.5 + vec2(0.5, 0.5))
 }
 
 /// The part of a line that is before the camera.

@@ -1,6 +1,6 @@
 //! A plugin's list or table. Only the rows that are in sight are laid out.
 
-use super::color_or;
+use super::color::color_or;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::script::plugin::Table;
 use egui::text::{LayoutJob, TextWrapping};

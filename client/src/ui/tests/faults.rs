@@ -77,7 +77,8 @@ fn a_selection_stays_on_its_text_as_lines_arrive() {
     receive_lines(client, 0..1200);
     let [from, to] = ["Line 1197", "Line 1198"].map(|label| client.harness.get_by_label(label).rect());
     client.drag_between(from.left_center() + egui::vec2(1.0, 0.0), to.center());
-    receive_lines(client, 1200..2400);
+    // The oldest lines are let go meanwhile.
+    receive_lines(client, 1200..10_400);
     assert_eq!(client.harness.get_by_label("Line 1197").rect(), from, "it has not scrolled away");
 
     client.hold(ControlLeft, true);
@@ -87,7 +88,10 @@ fn a_selection_stays_on_its_text_as_lines_arrive() {
     assert_eq!(client.harness.output().platform_output.commands, [copied]);
 
     client.click_at(egui::pos2(640.0, 200.0));
-    assert!(client.harness.get_by_label("Line 2399").rect().top() < from.bottom() + 60.0, "it follows the lines again");
+    assert!(
+        client.harness.get_by_label("Line 10399").rect().top() < from.bottom() + 60.0,
+        "it follows the lines again"
+    );
 }
 
 #[test]

@@ -20,7 +20,7 @@ mod vtank;
 
 use super::*;
 use crate::chase_camera::ChaseCamera;
-use acdream_engine::game::GameState;
+use acdream_engine::game::{CharacterChoice, Command, GameState};
 use acdream_tests::simulation::{Simulation, sandbox_blocks};
 use egui::{Key, PointerButton, Pos2};
 use egui_kittest::Harness;

@@ -144,6 +144,34 @@ fn a_sign_opens_beside_the_house_panel() {
 }
 
 #[test]
+fn a_shop_takes_the_place_of_a_page_where_there_is_no_room_for_both_and_the_inventory() {
+    let client = &mut TestClient::new();
+    client.press(&[F12]);
+    client.press(&[F9]);
+    assert!(client.shows("Melee Defense"));
+    client.select("Smith");
+    client.press(&[KeyR]);
+    client.find("Search the wares");
+    client.wait(0.3);
+    assert!(!client.shows("Melee Defense"));
+    assert!(!client.panel(Panel::Vendor).intersects(client.panel(Panel::Inventory)));
+}
+
+#[test]
+fn lists_of_items_are_made_again_only_when_an_item_changes() {
+    let client = &mut TestClient::veteran();
+    let revision = |client: &TestClient| client.state().objects.item_revision();
+    let at_first = revision(client);
+    client.hold(KeyW, true);
+    client.wait(0.5);
+    client.hold(KeyW, false);
+    assert!(revision(client) == at_first);
+
+    client.say("@ci ruby");
+    client.wait_until(|client| revision(client) != at_first);
+}
+
+#[test]
 fn a_panel_keeps_the_size_that_it_is_dragged_to() {
     let client = &mut TestClient::veteran();
     client.press(&[F12]);

@@ -63,7 +63,8 @@ fn hunt(client: &mut TestClient) -> Guid {
     client.wait_for_text("Take all");
     let corpse = client.state().interactions.container.unwrap();
     let loot = client.state().contents(corpse).find(|item| item.workmanship().is_some()).unwrap();
-    let (guid, name) = (loot.guid, loot.full_name());
+    let guid = loot.guid;
+    let name = loot.full_name();
     client.menu(&name, "Examine");
     client.wait_for_text("Workmanship");
     client.click(&format!("Close {name}"));
@@ -126,7 +127,8 @@ fn tinkers(client: &mut TestClient, item: Guid) -> i32 {
 fn tinker(client: &mut TestClient) -> (Guid, i32) {
     const BAG: &str = "Granite Salvage (100)";
     let axe = client.state().carried().find(|item| item.name() == "Battle Axe").unwrap();
-    let (guid, name) = (axe.guid, axe.full_name());
+    let guid = axe.guid;
+    let name = axe.full_name();
     let before = tinkers(client, guid);
     client.fill("Search the packs", "granite 100");
     client.menu(BAG, "Craft with it…");

@@ -204,7 +204,7 @@ fn a_meta_is_chosen_shows_its_view_and_is_loaded_again_for_the_same_character() 
     client.wait_for_text("Off to the shops");
     assert_eq!(player.meta_state(), "Shopping");
 
-    client.window().interface.ui_state.vtank = None;
+    client.window().interface.vtank = Default::default();
     let next_evening = client.connect_macro();
     assert!(next_evening.meta().is_some() && !next_evening.is_running());
     client.window().settings.playing = None;

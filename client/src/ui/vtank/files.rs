@@ -1,8 +1,9 @@
 //! Loads and saves the player's profiles, and remembers which each character had.
 
-use super::{Remote, menu};
+use super::controls::menu;
+use super::remote::Remote;
 use crate::settings::Settings;
-use crate::ui::panels::{Pending, in_background};
+use crate::ui::path_field::PathField;
 use crate::ui::{theme, widgets};
 use acdream_engine::cli::expand_home;
 use acdream_engine::files::create_private_folder;
@@ -13,7 +14,6 @@ use acdream_engine::text::counted;
 use egui::{Button, RichText, Ui};
 use std::path::{Path, PathBuf};
 
-const LONGEST_PATH: usize = 4096;
 const LONGEST_NAME: usize = 200;
 /// Of one kind, in a menu. Any other can be typed.
 const MOST_LISTED: usize = 1000;
@@ -24,8 +24,7 @@ pub(super) struct Files {
     /// The setting that the macro's folder was last made from. It is `None` before the first.
     followed: Option<Option<PathBuf>>,
     folder: Option<PathBuf>,
-    typed_folder: Option<String>,
-    dialog: Option<Pending<Option<PathBuf>>>,
+    folder_field: PathField,
     /// The names in the fields, which may not have been loaded yet.
     typed: ProfileNames,
     /// The names that the macro was last seen to have.
@@ -43,7 +42,6 @@ impl Files {
         if self.followed.as_ref() != Some(&settings.macro_folder) {
             self.followed = Some(settings.macro_folder.clone());
             self.folder = settings.macro_folder.clone().map(expand_home).or(self.usual_folder.clone());
-            self.typed_folder = None;
             let folder = self.folder.clone();
             remote.request(move |player| player.set_folder(folder));
         }
@@ -74,31 +72,13 @@ impl Files {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, settings: &mut Settings, remote: &Remote) {
-        self.folder_row(ui, &mut settings.macro_folder);
+        let browse = || rfd::FileDialog::new().pick_folder();
+        let usual = self.usual_folder.as_deref();
+        self.folder_field.show(ui, "The folder of your profiles", &mut settings.macro_folder, usual, browse);
         for kind in ProfileKind::ALL {
             ui.push_id(kind.word(), |ui| self.profile_rows(ui, kind, remote));
         }
         widgets::hint(ui, "It plays with no files at all. Nothing is written until you save.");
-    }
-
-    fn folder_row(&mut self, ui: &mut Ui, setting: &mut Option<PathBuf>) {
-        if let Some(picked) = self.dialog.as_ref().and_then(|dialog| dialog.get().cloned()) {
-            self.dialog = None;
-            *setting = picked.or(setting.take());
-        }
-        let shown = || self.folder.iter().map(|folder| folder.display().to_string()).collect();
-        let typed = self.typed_folder.get_or_insert_with(shown);
-        ui.horizontal(|ui| {
-            let width = ui.available_width() - 92.0;
-            if widgets::field(ui, typed, "The folder of your profiles", width, LONGEST_PATH).lost_focus() {
-                // Windows copies a path with quotes around it.
-                let path = typed.trim().trim_matches('"');
-                *setting = (!path.is_empty()).then(|| path.into());
-            }
-            if ui.add_enabled(self.dialog.is_none(), Button::new("Browse…")).clicked() {
-                self.dialog = Some(in_background(|| rfd::FileDialog::new().pick_folder()));
-            }
-        });
     }
 
     fn profile_rows(&mut self, ui: &mut Ui, kind: ProfileKind, remote: &Remote) {

@@ -1,6 +1,7 @@
 //! The lists of the equipment and the consumables that the macro may use.
 
-use super::{LIST_HEIGHT, ROW_HEIGHT, Remote, menu};
+use super::controls::{LIST_HEIGHT, ROW_HEIGHT, menu};
+use super::remote::Remote;
 use crate::ui::widgets;
 use acdream_engine::game::GameState;
 use acdream_engine::profile::settings::{Consumable, ConsumableKind, ListedItem};

@@ -1,7 +1,9 @@
 //! The editor of loot rules.
 
+use super::controls::{LIST_HEIGHT, LONGEST_TEXT, choose, menu};
+use super::remote::Remote;
+use super::requirements;
 use super::rule_list::{self, Draft, Edit};
-use super::{LIST_HEIGHT, LONGEST_TEXT, Remote, choose, menu, requirements};
 use crate::ui::{theme, widgets};
 use acdream_engine::game::GameState;
 use acdream_engine::profile::loot::{Requirement, RequirementKind};

@@ -1,10 +1,12 @@
 //! The macro's panel, and the views of its meta. A frame draws what the macro last published, and never runs it.
 
+mod controls;
 mod files;
 mod items;
 mod loot;
 mod monsters;
 mod options;
+mod remote;
 mod requirements;
 mod route;
 mod rule_list;
@@ -12,19 +14,14 @@ mod views;
 
 use super::{PanelContext, plugins, theme, widgets};
 use crate::settings::{CharacterName, Panel};
-use acdream_engine::profile::MacroSettings;
 use acdream_engine::profile::settings::SettingValue;
-use acdream_engine::script::plugin::Shape;
 use acdream_engine::script::vtank::{Macro, MacroLink, MacroSnapshot, Status};
-use egui::{Button, ComboBox, Label, RichText, Ui, vec2};
+use controls::menu;
+use egui::{Button, Label, RichText, Ui, vec2};
+use remote::Remote;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 const WIDTH: f32 = 420.0;
-const LIST_HEIGHT: f32 = 196.0;
-const ROW_HEIGHT: f32 = 24.0;
-/// Of any text that is typed here. Real patterns run to several hundred.
-const LONGEST_TEXT: usize = 16_000;
 
 /// Each part's switch, with the name of its setting.
 const PARTS: [(&str, &str); 5] = [
@@ -54,34 +51,6 @@ const TABS: [(Tab, &str); 6] = [
     (Tab::Items, "Items"),
     (Tab::Options, "Settings"),
 ];
-
-/// The window's handle on the macro.
-#[derive(Default)]
-struct Remote {
-    /// A replay has none.
-    link: Option<MacroLink>,
-    /// What the macro last published, with the player's changes that it has yet to take in.
-    shown: MacroSnapshot,
-}
-
-impl Remote {
-    fn request(&self, request: impl FnOnce(&Macro) + Send + 'static) {
-        if let Some(link) = &self.link {
-            link.request(request);
-        }
-    }
-
-    /// The change is made on both threads, so that it undoes nothing that a meta has changed meanwhile.
-    fn change_settings(&mut self, change: impl Fn(&mut MacroSettings) + Send + 'static) {
-        change(Arc::make_mut(&mut self.shown.settings));
-        self.request(move |player| player.change_settings(change));
-    }
-
-    /// A value that the setting cannot have changes nothing.
-    fn set_option(&mut self, name: &'static str, value: SettingValue) {
-        self.change_settings(move |settings| _ = settings.set(name, &value));
-    }
-}
 
 /// The window's side of the macro.
 #[derive(Default)]
@@ -123,11 +92,6 @@ impl MacroPanel {
         }
     }
 
-    /// The route near the player, while it is recorded or looked at.
-    pub(super) fn shapes(&self) -> &[Shape] {
-        self.route.shapes()
-    }
-
     /// Takes in what the macro has published, once that has all the player's changes. Says whether it has.
     fn follow(&mut self) -> bool {
         let Some(snapshot) = self.remote.link.as_ref().and_then(MacroLink::settled_snapshot) else { return false };
@@ -135,7 +99,7 @@ impl MacroPanel {
         true
     }
 
-    fn show(&mut self, context: &mut PanelContext<'_>) {
+    pub(super) fn show(&mut self, context: &mut PanelContext<'_>) {
         if self.remote.link.is_some() {
             let is_settled = self.follow();
             self.files.follow_folder(context.settings, &self.remote);
@@ -151,7 +115,7 @@ impl MacroPanel {
         }
         context.page(Panel::Macro, "Macro", WIDTH, |ui, context| self.contents(ui, context));
         let is_route_in_sight = context.is_open(Panel::Macro) && self.tab == Tab::Route;
-        self.route.update_shapes(context.state, &self.remote.shown, is_route_in_sight);
+        self.route.update_shapes(context, &self.remote.shown, is_route_in_sight);
         self.views.show(context, &self.remote);
     }
 
@@ -220,34 +184,4 @@ impl MacroPanel {
             });
         });
     }
-}
-
-/// The panel's state is taken out of the context while it is drawn, as it needs both.
-pub(super) fn show(context: &mut PanelContext<'_>) {
-    let Some(mut panel) = context.ui_state.vtank.take() else { return };
-    panel.show(context);
-    context.ui_state.vtank = Some(panel);
-}
-
-/// A drop-down list, which screen readers know by `name`.
-fn menu(ui: &mut Ui, name: &str, chosen: &str, width: f32, entries: impl FnOnce(&mut Ui)) {
-    let list = ComboBox::from_id_salt(name).selected_text(chosen).width(width).truncate().height(260.0);
-    list.show_ui(ui, entries).response.accessible_name(name);
-}
-
-/// A drop-down list that chooses one of some values.
-fn choose<T: PartialEq>(
-    ui: &mut Ui,
-    name: &str,
-    current: &mut T,
-    width: f32,
-    all: impl IntoIterator<Item = T>,
-    label: impl Fn(&T) -> String,
-) {
-    menu(ui, name, &label(current), width, |ui| {
-        for value in all {
-            let text = label(&value);
-            ui.selectable_value(current, value, text);
-        }
-    });
 }

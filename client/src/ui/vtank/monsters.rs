@@ -1,7 +1,8 @@
 //! The editor of monster rules.
 
+use super::controls::{LONGEST_TEXT, choose};
+use super::remote::Remote;
 use super::rule_list::{self, Draft, Edit};
-use super::{LONGEST_TEXT, Remote, choose};
 use crate::ui::widgets;
 use acdream_engine::game::GameState;
 use acdream_engine::net::messages::EquipMask;

@@ -1,6 +1,7 @@
 //! All the macro's settings, under VirindiTank's names.
 
-use super::{LIST_HEIGHT, LONGEST_TEXT, ROW_HEIGHT, Remote, choose};
+use super::controls::{LIST_HEIGHT, LONGEST_TEXT, ROW_HEIGHT, choose};
+use super::remote::Remote;
 use crate::ui::{theme, widgets};
 use acdream_engine::profile::settings::{Distance, Setting, SettingKind, SettingValue, Support};
 use egui::{DragValue, RichText, Ui};

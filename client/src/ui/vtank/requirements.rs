@@ -1,6 +1,6 @@
 //! The fields of one requirement of a loot rule.
 
-use super::{LONGEST_TEXT, choose};
+use super::controls::{LONGEST_TEXT, choose};
 use crate::ui::{theme, widgets};
 use acdream_engine::dat::records::Skill;
 use acdream_engine::profile::loot::{Field, Requirement, armor_parts};

@@ -1,7 +1,8 @@
 //! Records and edits the route, and draws it on the ground.
 
-use super::{LIST_HEIGHT, ROW_HEIGHT, Remote, choose};
-use crate::ui::{theme, widgets};
+use super::controls::{LIST_HEIGHT, ROW_HEIGHT, choose};
+use super::remote::Remote;
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{GameState, LONGEST_LINE};
 use acdream_engine::nav::{MapPoint, Route, RouteKind, Task};
 use acdream_engine::profile::ObjectClass;
@@ -28,31 +29,29 @@ pub(super) struct RouteEditor {
     drawing: Option<Drawing>,
 }
 
-/// Shapes, and all that they were made from.
+/// All that the route's shapes were made from.
 struct Drawing {
     route: Arc<Route>,
     next_node: usize,
     around: MapPoint,
-    shapes: Vec<Shape>,
 }
 
 impl RouteEditor {
-    pub(super) fn shapes(&self) -> &[Shape] {
-        self.drawing.as_ref().map_or(&[], |drawing| &drawing.shapes)
-    }
-
-    pub(super) fn update_shapes(&mut self, state: GameState<'_>, shown: &MacroSnapshot, is_in_sight: bool) {
-        let here = state.position().filter(|_| is_in_sight || shown.is_recording);
-        let Some(here) = here.as_ref().map(MapPoint::of) else { return self.drawing = None };
+    pub(super) fn update_shapes(&mut self, context: &mut PanelContext<'_>, shown: &MacroSnapshot, is_in_sight: bool) {
+        let here = context.state.position().filter(|_| is_in_sight || shown.is_recording);
+        let Some(here) = here.as_ref().map(MapPoint::of) else {
+            self.drawing = None;
+            context.ui_state.route_shapes.clear();
+            return;
+        };
         let is_current = self.drawing.as_ref().is_some_and(|drawing| {
             Arc::ptr_eq(&drawing.route, &shown.route)
                 && drawing.next_node == shown.next_node
                 && drawing.around.metres_to(&here).length() < REDRAWN_AFTER
         });
         if !is_current {
-            let shapes = shapes_around(&shown.route, shown.next_node, &here);
-            self.drawing =
-                Some(Drawing { route: shown.route.clone(), next_node: shown.next_node, around: here, shapes });
+            context.ui_state.route_shapes = shapes_around(&shown.route, shown.next_node, &here);
+            self.drawing = Some(Drawing { route: shown.route.clone(), next_node: shown.next_node, around: here });
         }
     }
 

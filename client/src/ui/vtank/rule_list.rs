@@ -1,6 +1,6 @@
 //! What the editors of loot rules and monster rules share: a list in which order matters, and a draft of one rule.
 
-use super::{LIST_HEIGHT, ROW_HEIGHT};
+use super::controls::{LIST_HEIGHT, ROW_HEIGHT};
 use crate::ui::widgets;
 use egui::{RichText, Ui};
 

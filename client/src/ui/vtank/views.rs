@@ -1,6 +1,6 @@
 //! The windows that a meta makes.
 
-use super::Remote;
+use super::remote::Remote;
 use crate::settings::Panel;
 use crate::ui::{PanelContext, theme};
 use acdream_engine::script::vtank::MetaView;

@@ -3,7 +3,7 @@
 mod management;
 
 use crate::settings::Panel;
-use crate::ui::entry::Sight;
+use crate::ui::entry::ShownTab;
 use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::game::{AllegianceStep, Command, RecallDestination, Report};
 use acdream_engine::net::messages::{self, AllegianceIndex, AllegianceOfficerLevel, Member};
@@ -35,7 +35,7 @@ impl Tab {
 pub(super) struct Allegiance {
     tab: Tab,
     /// With whether the player has an allegiance.
-    sight: Sight<(Tab, bool)>,
+    shown_tab: ShownTab<(Tab, bool)>,
     /// What is being typed.
     player: String,
     words: String,
@@ -48,7 +48,7 @@ impl Allegiance {
         let state = context.state;
         let allegiance = state.interactions.allegiance.as_deref();
         let shown = context.is_open(Panel::Allegiance).then_some((self.tab, allegiance.is_some()));
-        if let Some((tab, is_member)) = self.sight.newly(shown) {
+        if let Some((tab, is_member)) = self.shown_tab.newly(shown) {
             context.send(Command::Allegiance(AllegianceStep::Refresh));
             for report in tab.reports().iter().filter(|_| is_member) {
                 context.send(Command::Fetch(*report));

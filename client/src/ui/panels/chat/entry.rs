@@ -23,6 +23,10 @@ pub(super) fn id() -> Id {
     Id::unique("chat entry")
 }
 
+pub(super) fn has_focus(ctx: &Context) -> bool {
+    ctx.memory(|memory| memory.has_focus(id()))
+}
+
 impl Entry {
     pub(super) fn set_draft(&mut self, ctx: &Context, text: String) {
         let mut state = TextEdit::load_state(ctx, id()).unwrap_or_default();
@@ -57,7 +61,7 @@ impl Entry {
     /// Returns the line that the player has just entered.
     pub(super) fn show(&mut self, ui: &mut Ui, context: &PanelContext<'_>) -> Option<String> {
         self.audience_menu(ui);
-        let hint = if super::Chat::has_focus(context.ctx) {
+        let hint = if has_focus(context.ctx) {
             self.recall(context.ctx);
             "/help lists the commands".into()
         } else {

@@ -1,7 +1,7 @@
 //! The menus that set the chat up: a tab's name and topics, and the options of the whole.
 
 use super::history::topic_color;
-use crate::settings::{Bounded, CHAT_WINDOWS, ChatTab};
+use crate::settings::{CHAT_WINDOWS, ChatTab};
 use crate::ui::{PanelContext, panels::character_options, widgets};
 use acdream_engine::game::Topic;
 use acdream_engine::net::messages::CharacterOption;
@@ -39,7 +39,8 @@ pub(super) fn edit_tab(ui: &mut Ui, tab: &mut ChatTab) {
 pub(super) fn options(ui: &mut Ui, context: &mut PanelContext<'_>) {
     let chat = &mut context.settings.chat;
     ui.spacing_mut().slider_width = 130.0;
-    widgets::slider(ui, "Text size", &mut chat.font_size.0, Bounded::<10, 28, 14>::RANGE, "");
+    let sizes = chat.font_size.range();
+    widgets::slider(ui, "Text size", &mut chat.font_size.0, sizes, "");
     ui.checkbox(&mut chat.tell_alert, "A bell for tells");
     ui.checkbox(&mut chat.always_log, "Always keep a log");
     for option in OPTIONS {

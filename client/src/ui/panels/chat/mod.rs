@@ -71,7 +71,7 @@ impl Chat {
     }
 
     pub(in crate::ui) fn has_focus(ctx: &Context) -> bool {
-        ctx.memory(|memory| memory.has_focus(entry::id()))
+        entry::has_focus(ctx)
     }
 
     pub(in crate::ui) fn toggle_focus(ctx: &Context) {

@@ -2,7 +2,7 @@
 
 use super::viewport::Viewport;
 use crate::places::{Place, PlaceKind, point_of};
-use crate::ui::panels::blip_color;
+use crate::ui::theme::blip_color;
 use crate::ui::{PanelContext, plugins, theme};
 use acdream_engine::game::Command;
 use acdream_engine::net::messages::RadarColor;

@@ -3,23 +3,18 @@
 mod destination;
 mod indoors;
 mod marks;
-mod memory;
 mod place_list;
 mod search;
 mod viewport;
 mod world;
-
-pub(in crate::ui) use memory::MapMemory;
 
 use crate::places::{Place, point_of};
 use crate::settings::Panel;
 use crate::ui::{PanelContext, widgets};
 use acdream_engine::space::Position;
 use egui::Ui;
-use std::sync::{Arc, OnceLock};
 
 const WIDTH: f32 = 380.0;
-const MAP_HEIGHT: f32 = 280.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -27,16 +22,6 @@ enum Tab {
     World,
     Indoors,
     Places,
-}
-
-/// The result of work on a thread of its own, once there is one.
-pub(in crate::ui) type Pending<T> = Arc<OnceLock<T>>;
-
-pub(in crate::ui) fn in_background<T: Send + Sync + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Pending<T> {
-    let result = Pending::default();
-    let filled = result.clone();
-    std::thread::spawn(move || _ = filled.set(work()));
-    result
 }
 
 #[derive(Default)]

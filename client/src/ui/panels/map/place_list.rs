@@ -1,15 +1,12 @@
 //! Gathers the places from their three sources, and lets the player name GoArrow's list.
 
-use super::{Pending, in_background};
-use crate::launcher::dat_folder::parse_typed;
+use crate::background::{Pending, in_background};
 use crate::places::{self, Place, goarrow};
-use crate::ui::{PanelContext, theme, widgets};
+use crate::ui::{PanelContext, path_field::PathField, theme, widgets};
 use acdream_engine::space::LandblockId;
 use acdream_engine::text::counted;
 use egui::Ui;
 use std::{collections::HashMap, path::PathBuf};
-
-const LONGEST_PATH: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct PlaceList {
@@ -23,8 +20,7 @@ pub(super) struct PlaceList {
     goarrow: Option<(PathBuf, Pending<Result<goarrow::List, String>>)>,
     /// The revision of the seen places that `all` has, and whether it has the dats' and GoArrow's.
     merged_from: Option<(u64, bool, bool)>,
-    typed_path: Option<String>,
-    dialog: Option<Pending<Option<PathBuf>>>,
+    path_field: PathField,
 }
 
 impl PlaceList {
@@ -79,31 +75,17 @@ impl PlaceList {
             ui.colored_label(theme::BAD, error);
         }
         widgets::section(ui, "GoArrow's places");
-        ui.horizontal(|ui| self.path_row(ui, &mut context.settings.locations));
+        let browse = || rfd::FileDialog::new().add_filter("XML", &["xml"]).pick_file();
+        if self.path_field.show(ui, "The path of locations.xml", &mut context.settings.locations, None, browse) {
+            // The file may have been mended, so it is read again even if its path is the same.
+            self.goarrow = None;
+            self.merged_from = None;
+        }
         match self.goarrow.as_ref().map(|(_, list)| list.get()) {
             None => widgets::hint(ui, "If you have the GoArrow plugin, its locations.xml adds thousands more."),
             Some(None) => widgets::hint(ui, "Reading…"),
             Some(Some(Ok(list))) => _ = ui.colored_label(theme::GOOD, &list.report),
             Some(Some(Err(error))) => _ = ui.colored_label(theme::BAD, widgets::sentence(error)),
-        }
-    }
-
-    fn path_row(&mut self, ui: &mut Ui, path: &mut Option<PathBuf>) {
-        if let Some(picked) = self.dialog.as_ref().and_then(|dialog| dialog.get().cloned()) {
-            self.dialog = None;
-            self.typed_path = None;
-            *path = picked.or(path.take());
-        }
-        let typed = self.typed_path.get_or_insert_with(|| path.iter().map(|path| path.display().to_string()).collect());
-        let width = ui.available_width() - 92.0;
-        if widgets::field(ui, typed, "The path of locations.xml", width, LONGEST_PATH).lost_focus() {
-            *path = parse_typed(typed);
-            // The file may have been mended, so it is read again even if its path is the same.
-            self.goarrow = None;
-            self.merged_from = None;
-        }
-        if ui.add_enabled(self.dialog.is_none(), egui::Button::new("Browse…")).clicked() {
-            self.dialog = Some(in_background(|| rfd::FileDialog::new().add_filter("XML", &["xml"]).pick_file()));
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Finds a place by its name, or by typed coordinates.
 
-use super::MAP_HEIGHT;
 use super::destination::distance_and_direction;
 use super::place_list::PlaceList;
+use super::viewport::MAP_HEIGHT;
 use crate::places::{self, Place};
 use crate::ui::{PanelContext, widgets};
 use acdream_engine::space::{Location, LocationError, MapCoordinates, Position};

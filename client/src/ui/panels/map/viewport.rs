@@ -1,11 +1,11 @@
 //! The part of a map that is in sight, and how the mouse moves it. Points on a map are in metres east and north.
 
-use super::MAP_HEIGHT;
 use crate::ui::{theme, widgets};
 use egui::{Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, vec2};
 use glam::Vec2;
 use std::ops::RangeInclusive;
 
+pub(super) const MAP_HEIGHT: f32 = 280.0;
 /// Scrolling by this many points doubles the scale.
 const SCROLL_PER_DOUBLING: f32 = 120.0;
 

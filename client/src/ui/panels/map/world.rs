@@ -3,11 +3,12 @@
 use super::marks::{self, Marks};
 use super::place_list::PlaceList;
 use super::viewport::{Scales, View, Viewport};
-use super::{Pending, in_background};
+use crate::background::{Pending, in_background};
 use crate::places::{Place, PlaceKind, point_of};
-use crate::ui::{PanelContext, icons, theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 use acdream_engine::land::WorldMap;
 use acdream_engine::space::{Frame, LandblockId, MapCoordinates, Position};
+use acdream_engine::viewer::{WHOLE_PICTURE, texture_of};
 use egui::{Color32, Rect, RichText, TextureHandle, Ui};
 use glam::Vec2;
 use std::collections::HashSet;
@@ -75,14 +76,17 @@ impl World {
             widgets::hint(ui, if terrain.get().is_some() { "These dats have no land." } else { "Drawing the map…" });
             return;
         };
-        let texture = self.texture.get_or_insert_with(|| icons::texture(ui.ctx(), &world_map.image)).id();
+        let texture = self
+            .texture
+            .get_or_insert_with(|| texture_of(ui.ctx(), &world_map.image, egui::TextureOptions::LINEAR))
+            .id();
         let player = Some(here).filter(|_| !context.ui_state.map.is_in_dungeon());
         self.followed = player.map(point_of).or(self.followed);
         let [south_west, north_east] = world_map.corners();
         let followed = self.followed.unwrap_or(south_west.midpoint(north_east));
         let (viewport, response, painter) = self.view.show(ui, "World map", followed, SCALES);
         let ground = Rect::from_two_pos(viewport.to_screen(south_west), viewport.to_screen(north_east));
-        painter.image(texture, ground, icons::WHOLE, Color32::WHITE);
+        painter.image(texture, ground, WHOLE_PICTURE, Color32::WHITE);
 
         if self.chosen_for != Some((viewport, places.revision)) {
             self.chosen_for = Some((viewport, places.revision));

@@ -1,10 +1,11 @@
-//! The canvas that frames are drawn on, whether it is a window's or a texture's.
+//! What a window and a texture have in common, as places to draw.
 
-use acdream_engine::render::RenderError;
-use acdream_engine::viewer::{Backdrop, Canvas};
+use super::{Backdrop, Canvas};
+use crate::render::RenderError;
 
 /// Somewhere to show frames: a window, or a texture.
-pub(crate) trait Display {
+pub trait Display {
+    /// The device that it draws with.
     fn canvas(&self) -> &Canvas;
 
     /// In pixels.

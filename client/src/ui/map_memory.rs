@@ -1,7 +1,6 @@
 //! What the map learns during play, whether or not it is open.
 
 use crate::places::{self, Place, PlaceKind, SeenPlaces};
-use crate::ui::PanelContext;
 use acdream_engine::game::{Event, GameState};
 use acdream_engine::net::messages::PositionType;
 use acdream_engine::space::{Guid, Position};
@@ -13,7 +12,7 @@ const MOST_UNNOTED: usize = 4096;
 const CORPSE: &str = "Your corpse";
 
 #[derive(Default)]
-pub(in crate::ui) struct MapMemory {
+pub(super) struct MapMemory {
     pub seen: SeenPlaces,
     pub destination: Option<Place>,
     /// The objects that have come or been examined since the last frame.
@@ -26,7 +25,7 @@ pub(in crate::ui) struct MapMemory {
 }
 
 impl MapMemory {
-    pub(in crate::ui) fn handle_event(&mut self, event: &Event) {
+    pub(super) fn handle_event(&mut self, event: &Event) {
         match event {
             Event::Object(ObjectEvent::Created(guid) | ObjectEvent::Appraised(guid))
                 if self.unnoted.len() < MOST_UNNOTED =>
@@ -64,12 +63,5 @@ impl MapMemory {
     pub(super) fn corpse(&self, state: GameState<'_>) -> Option<Place> {
         let told = || state.sheet.properties().position(PositionType::LastOutsideDeath);
         self.death.clone().or_else(|| Some(Place::outdoors(CORPSE, PlaceKind::Landmark, told()?)))
-    }
-}
-
-impl PanelContext<'_> {
-    /// Points the arrow at a position, such as coordinates that were clicked in chat.
-    pub(in crate::ui) fn set_destination(&mut self, position: Position) {
-        self.ui_state.map.destination = Some(Place::unnamed(position, &self.state.tables.assets));
     }
 }

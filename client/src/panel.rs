@@ -1,6 +1,5 @@
-//! How a plugin's panel is named among ours, so that its place and size are kept as theirs are.
+//! The names of the panels. A plugin's is named among ours, so that its place and size are kept as theirs are.
 
-use super::Panel;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeSet;
@@ -9,6 +8,61 @@ use std::sync::{Mutex, PoisonError};
 
 /// In the settings, this comes before the name.
 const PREFIX: &str = "plugin:";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", remote = "Self")]
+pub(crate) enum Panel {
+    Vitals,
+    Radar,
+    Target,
+    Chat,
+    Toolbar,
+    Combat,
+    Inventory,
+    Attributes,
+    Skills,
+    Spells,
+    Enchantments,
+    Fellows,
+    #[serde(rename = "chat_window_1")]
+    ChatWindow1,
+    #[serde(rename = "chat_window_2")]
+    ChatWindow2,
+    #[serde(rename = "chat_window_3")]
+    ChatWindow3,
+    #[serde(rename = "chat_window_4")]
+    ChatWindow4,
+    Components,
+    Crafting,
+    Fellowship,
+    Allegiance,
+    Friends,
+    Map,
+    Destination,
+    Options,
+    Help,
+    Examine,
+    Container,
+    Vendor,
+    Trade,
+    Salvage,
+    Book,
+    Split,
+    Question,
+    House,
+    HouseSign,
+    RentWarning,
+    Contracts,
+    Titles,
+    Macro,
+    Plugins,
+    PluginQuestion,
+    #[serde(skip)]
+    OfPlugin(PluginPanel),
+    Barber,
+    Chess,
+    Popup,
+}
 
 impl Panel {
     /// Each name is kept for good, once, so that a panel stays a small value that can be copied.

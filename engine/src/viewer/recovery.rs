@@ -1,7 +1,7 @@
 //! Goes on after the graphics device has failed, as one does when its driver is reset or its memory is used up.
 
-use crate::canvas::Display;
-use acdream_engine::render::RenderError;
+use super::Display;
+use crate::render::RenderError;
 use std::time::{Duration, Instant};
 
 /// A device that fails again within this time is being asked for too much.
@@ -11,8 +11,9 @@ const RETRY_EVERY: Duration = Duration::from_secs(1);
 /// After so many failures, each soon after the last, nothing more can be tried.
 const MOST_IN_A_ROW: u32 = 30;
 
+/// Gives a display a new device when its own has failed.
 #[derive(Default)]
-pub(crate) struct Recovery {
+pub struct Recovery {
     last_try: Option<Instant>,
     tries_in_a_row: u32,
     steps_lowered: usize,
@@ -22,9 +23,10 @@ pub(crate) struct Recovery {
 
 /// What became of a display that was looked at.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Health {
-    Sound,
-    /// It has a new device. This is what to tell the player.
+pub enum Health {
+    /// Nothing has gone wrong.
+    Working,
+    /// It has a new device. This is what to tell the user.
     Reopened(String),
     /// It has none yet.
     Waiting,
@@ -32,8 +34,8 @@ pub(crate) enum Health {
 
 impl Recovery {
     /// Call it before each frame. It fails only when a new device has been tried for long in vain.
-    pub(crate) fn attend(&mut self, display: &mut impl Display, now: Instant) -> Result<Health, RenderError> {
-        let Err(failure) = display.canvas().gpu.check() else { return Ok(Health::Sound) };
+    pub fn check(&mut self, display: &mut impl Display, now: Instant) -> Result<Health, RenderError> {
+        let Err(failure) = display.canvas().gpu.check() else { return Ok(Health::Working) };
         let since_last = self.last_try.map_or(Duration::MAX, |last| now.saturating_duration_since(last));
         if since_last < RETRY_EVERY {
             return Ok(Health::Waiting);
