@@ -77,7 +77,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     }
     let replay = replay_to_end(options).with_context(|| format!("cannot replay {}", options.replay.display()))?;
     let state = replay.game.state();
-    let mut items: Vec<&WorldObject> = state.worn().map(|(item, _)| item).chain(state.carried()).collect();
+    let mut items: Vec<&WorldObject> = state.possessions().collect();
     items.sort_by_key(|item| item.guid);
     if let Some(id) = options.explain {
         let item = state.object(id).with_context(|| format!("there is no item {id} at the end of the capture"))?;

@@ -35,5 +35,5 @@ pub fn looter() -> Replay {
 
 /// All that the character wears and carries.
 pub fn held(state: GameState<'_>) -> Vec<&WorldObject> {
-    state.worn().map(|(item, _)| item).chain(state.carried()).collect()
+    state.possessions().collect()
 }

@@ -49,32 +49,16 @@ impl Modifiers {
     }
 }
 
-#[rustfmt::skip]
-const NAMED_KEYS: &[KeyCode] = &[
-    KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM, KeyN, KeyO, KeyP, KeyQ, KeyR, KeyS,
-    KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ, Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8,
-    Digit9, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12, F13, F14, F15, F16, F17, F18, F19, F20, F21, F22, F23,
-    F24, ArrowUp, ArrowDown, ArrowLeft, ArrowRight, Space, Enter, Tab, Escape, Backspace, Insert, Delete, Home, End,
-    PageUp, PageDown, CapsLock, NumLock, ScrollLock, Pause, PrintScreen, ContextMenu, IntlBackslash, IntlRo, IntlYen,
-    ShiftLeft, ShiftRight, ControlLeft, ControlRight, AltLeft, AltRight, Numpad0, Numpad1, Numpad2, Numpad3, Numpad4,
-    Numpad5, Numpad6, Numpad7, Numpad8, Numpad9, NumpadAdd, NumpadSubtract, NumpadMultiply, NumpadDivide,
-    NumpadDecimal, NumpadEnter,
-];
+macro_rules! with_codes {
+    ($($code:ident $name:literal,)*) => { &[$(($code, $name)),*] };
+}
 
-#[rustfmt::skip]
-const PUNCTUATION_KEYS: [(KeyCode, &str); 11] = [
-    (Backquote, "`"), (Minus, "-"), (Equal, "="), (BracketLeft, "["), (BracketRight, "]"), (Backslash, "\\"),
-    (Semicolon, ";"), (Quote, "'"), (Comma, ","), (Period, "."), (Slash, "/"),
-];
+const NAMED_KEYS: &[(KeyCode, &str)] = acdream_engine::named_keys!(with_codes);
 
 /// The first name of a key is the one that is shown.
-static NAMES: LazyLock<Vec<(Key, String)>> = LazyLock::new(|| {
-    let short =
-        |key: &KeyCode| ["Key", "Digit", "Arrow"].iter().fold(format!("{key:?}"), |name, cut| name.replace(cut, ""));
-    let others = PUNCTUATION_KEYS.into_iter().chain([(Escape, "Esc"), (Enter, "Return"), (Delete, "Del")]);
-    let keys = NAMED_KEYS.iter().map(|key| (*key, short(key))).chain(others.map(|(key, name)| (key, name.into())));
-    let buttons = MOUSE_BUTTONS.map(|(button, name)| (Key::Mouse(button), name.into()));
-    keys.map(|(code, name)| (code.into(), name)).chain(buttons).collect()
+static NAMES: LazyLock<Vec<(Key, &str)>> = LazyLock::new(|| {
+    let keys = NAMED_KEYS.iter().map(|(code, name)| (Key::Keyboard(*code), *name));
+    keys.chain(MOUSE_BUTTONS.map(|(button, name)| (Key::Mouse(button), name))).collect()
 });
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,7 +71,7 @@ pub(crate) struct Chord {
 impl Chord {
     /// Returns the key's name. A key that has none cannot be bound, since it could not be saved.
     pub(crate) fn name(self) -> Option<&'static str> {
-        NAMES.iter().find(|(key, _)| *key == self.key).map(|(_, name)| name.as_str())
+        NAMES.iter().find(|(key, _)| *key == self.key).map(|(_, name)| *name)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::MessageError;
 use crate::game::{CommandError, Ending, Refusal};
 use crate::nav::Unreachable;
+use crate::net::messages::WeenieError;
 use crate::wire::printable;
 
 /// Why a verb failed. Each prints as one phrase that is safe for a terminal.
@@ -43,6 +44,12 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// The game's own error, if a server has refused with one.
+    pub fn server_error(&self) -> Option<WeenieError> {
+        let Self::Command(CommandError::Server(refusal)) = self else { return None };
+        refusal.error()
+    }
+
     /// A word that a program can rely on, as it cannot on the wording.
     pub fn code(&self) -> &'static str {
         match self {

@@ -46,7 +46,7 @@ pub use seek::Seek;
 pub use session::{Session, Snapshot};
 pub use sharing::Declaration;
 #[cfg(feature = "script")]
-pub(crate) use sharing::MacroLines;
+pub(crate) use sharing::{ClaimedLine, CommandClaim};
 pub(crate) use sockets::LARGEST_DATAGRAM;
 pub use sockets::{Sockets, runtime};
 #[cfg(feature = "script")]

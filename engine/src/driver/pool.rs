@@ -1,8 +1,9 @@
 //! The bots of one thread, and what they share.
 
+use std::collections::BTreeMap;
 use super::bot_state::BotState;
 use super::messages::Mailboxes;
-use super::store::Stores;
+use super::store::{Stores, Unsaved};
 use super::{Bot, Login, Seat, Task};
 use crate::game::{Event, PatchedDats};
 use crate::nav::PlanningBudget;
@@ -90,6 +91,8 @@ pub(super) struct Shared {
     /// See [`BotPool::keep_script_data_in`].
     pub script_folder: OnceCell<PathBuf>,
     pub link: PoolLink,
+    /// By the path of its store.
+    pub unsaved: RefCell<BTreeMap<PathBuf, Unsaved>>,
     /// Those of bots that are out of the game for good, which new bots take.
     pub free_seats: RefCell<Vec<Seat>>,
     /// Work that has been begun since the last tick, and that the runner has yet to take over.
@@ -150,6 +153,7 @@ impl BotPool {
             planning_budget: Cell::new(PlanningBudget::A_TICK),
             script_folder: OnceCell::new(),
             link,
+            unsaved: RefCell::default(),
             free_seats: RefCell::default(),
             spawned: RefCell::default(),
             bots_added: Cell::new(0),

@@ -4,7 +4,7 @@
 use super::{Bot, BotPool, Login, Progress, Replay, Runner, Seek, Settings, Sockets, Task, poll_once};
 use crate::capture::Recorder;
 use crate::game::{
-    ChatLine, Command, Ending, Event, Game, GameState, PatchProgress, PatchedDats, Phase, Skipped, StateSnapshot, TICK,
+    Command, Ending, Event, Game, GameState, PatchProgress, PatchedDats, Phase, Skipped, StateSnapshot, TICK,
 };
 use crate::net::Traffic;
 use crate::physics::CollisionBlocks;
@@ -256,14 +256,12 @@ fn play(dats: PatchedDats, login: Login, sockets: Sockets, recorder: Option<Reco
     let script_lines = events.clone();
     let settings = Settings { retries: 0, is_unattended: false, ..Settings::default() };
     let pool = BotPool::new(dats.clone(), settings, move |_, event| {
-        if let Event::Printed(text) | Event::Note(text) = event {
-            script_lines.borrow_mut().push(Event::Chat(ChatLine::notice(text.clone())));
-        }
+        script_lines.borrow_mut().extend(event.as_notice().map(Event::Chat));
     });
     let player = pool.add(login);
     let own_events = events.clone();
     player.observe(move |event| {
-        if !matches!(event, Event::Printed(_) | Event::Note(_)) {
+        if event.as_notice().is_none() {
             own_events.borrow_mut().push(event.clone());
         }
     });

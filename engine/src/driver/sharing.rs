@@ -33,24 +33,35 @@ pub(super) struct Sharing {
     running_macro: Option<Weak<dyn Any>>,
     player_keys: Controls,
     player_steered_at: Option<Duration>,
-    /// In lower case, and with no slash.
-    claimed_commands: BTreeSet<String>,
-    claimed_lines: Vec<(String, String)>,
-    /// The words that a macro has claimed, and the whole lines that wait for it.
-    macro_lines: Weak<MacroLines>,
+    /// The latest is last, and is asked first.
+    claims: Vec<Weak<CommandClaim>>,
     /// The lines that wait for a filter before they are shown. `None` while there is no filter.
     pub held_chat: Option<Vec<ChatLine>>,
 }
 
-/// The typed lines that are a macro's to carry out, for as long as this lives.
-pub(crate) struct MacroLines {
-    words: &'static [&'static str],
-    waiting: RefCell<Vec<String>>,
+/// Keeps the typed lines that begin with a slash and one of some words from the server, for as long as this lives.
+#[derive(Default)]
+pub(crate) struct CommandClaim {
+    words: RefCell<BTreeSet<String>>,
+    lines: RefCell<Vec<ClaimedLine>>,
 }
 
-impl MacroLines {
-    pub(crate) fn take(&self) -> Vec<String> {
-        self.waiting.take()
+/// A line that was typed for a plugin or the macro.
+pub(crate) struct ClaimedLine {
+    /// In lower case, and with no slash.
+    pub word: String,
+    pub rest: String,
+}
+
+impl CommandClaim {
+    /// The words are in lower case, and have no slash.
+    pub(crate) fn set_words(&self, words: impl IntoIterator<Item = String>) {
+        self.words.replace(words.into_iter().collect());
+    }
+
+    /// What has been typed since the last call.
+    pub(crate) fn take_lines(&self) -> Vec<ClaimedLine> {
+        self.lines.take()
     }
 }
 
@@ -161,44 +172,29 @@ impl Bot {
         (is_moving(keys) || has_just_steered).then_some(keys)
     }
 
-    /// Has the lines that begin with a slash and one of these words kept for [`Self::take_claimed_lines`].
-    pub(crate) fn claim_commands(&self, commands: BTreeSet<String>) {
-        self.state_mut().sharing.claimed_commands = commands;
+    /// A claim that has no words yet.
+    pub(crate) fn claim_commands(&self) -> Rc<CommandClaim> {
+        let claim = Rc::default();
+        let claims = &mut self.state_mut().sharing.claims;
+        claims.retain(|earlier| earlier.strong_count() > 0);
+        claims.push(Rc::downgrade(&claim));
+        claim
     }
 
-    /// Has the lines that begin with a slash and one of these words kept for a macro, unless a plugin claims them.
-    pub(crate) fn claim_for_macro(&self, words: &'static [&'static str]) -> Rc<MacroLines> {
-        let lines = Rc::new(MacroLines { words, waiting: RefCell::default() });
-        self.state_mut().sharing.macro_lines = Rc::downgrade(&lines);
-        lines
-    }
-
-    /// Says whether a plugin or the macro has claimed a line. One with a password, or that begins with `@`, is never claimed.
+    /// Says whether a plugin or the macro has claimed a line. One with a password is never claimed.
     pub(super) fn hand_to_plugin(&self, command: &Command) -> bool {
         let Command::Say(line) = command else { return false };
         let Some(typed) = line.trim().strip_prefix('/') else { return false };
-        let (word, rest) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
-        let word = word.to_lowercase();
-        let sharing = &mut self.state_mut().sharing;
         if secret_start(line.trim().as_bytes()).is_some() {
             return false;
         }
-        if sharing.claimed_commands.contains(&word) {
-            sharing.claimed_lines.push((word, rest.trim().into()));
-            return true;
-        }
-        // The macro's commands can save over profiles, which no plugin may.
-        let macro_lines = sharing.macro_lines.upgrade().filter(|_| self.acting_rule().is_none());
-        let Some(lines) = macro_lines.filter(|lines| lines.words.contains(&word.as_str())) else {
-            return false;
-        };
-        lines.waiting.borrow_mut().push(line.clone());
+        let (word, rest) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
+        let word = word.to_lowercase();
+        let state = self.0.borrow();
+        let mut claims = state.sharing.claims.iter().rev().filter_map(Weak::upgrade);
+        let Some(claim) = claims.find(|claim| claim.words.borrow().contains(&word)) else { return false };
+        claim.lines.borrow_mut().push(ClaimedLine { word, rest: rest.trim().into() });
         true
-    }
-
-    /// Each command that has been typed since the last call, with the rest of its line.
-    pub(crate) fn take_claimed_lines(&self) -> Vec<(String, String)> {
-        std::mem::take(&mut self.state_mut().sharing.claimed_lines)
     }
 
     /// Takes the lines that have been held back, and says whether later ones are to be. Scripts hear them regardless.

@@ -4,16 +4,18 @@
 //! beside it, so several processes lose none of each other's keys.
 
 use super::pool::Shared;
-use super::{Bot, BotPool, next_tick};
+use super::{Bot, BotPool, next_tick, poll_once};
 use crate::files::{FileKind, Output, TextError, WriteError, create_private_folder, escaped_name, read_text};
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::cell::RefMut;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::task::Poll;
+use std::time::Duration;
 
 const FORMAT_VERSION: u32 = 1;
 /// In bytes of JSON.
@@ -22,8 +24,6 @@ const LONGEST_KEY: usize = 256;
 /// Of tables within tables. JSON's reader gives up at 128.
 pub(crate) const DEEPEST_VALUE: usize = 32;
 const LOCK_TIMEOUT: Duration = Duration::from_secs(15);
-/// For a caller that cannot let the game go on meanwhile. Another process holds a lock only while it saves.
-const BLOCKING_LOCK_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A store's keys and their values.
 pub type StoredValues = BTreeMap<String, Value>;
@@ -46,8 +46,8 @@ pub enum StoreError {
     OtherVersion { path: PathBuf, version: u32 },
     #[error("cannot lock {}: {cause}", path.display())]
     Unlockable { path: PathBuf, cause: io::Error },
-    #[error("another process has kept {} locked for {} s", .0.display(), .1.as_secs())]
-    Locked(PathBuf, Duration),
+    #[error("another process has kept {} locked for {} s", .0.display(), LOCK_TIMEOUT.as_secs())]
+    Locked(PathBuf),
     #[error(transparent)]
     Unwritable(#[from] WriteError),
 }
@@ -69,6 +69,9 @@ struct Contents {
 /// The stores that a group of pools has used, by their paths in its folder.
 #[derive(Default)]
 pub(super) struct Stores(Mutex<BTreeMap<PathBuf, Contents>>);
+
+/// What [`Store::set_now`] has been given while another process had the lock. `None` takes a key out.
+pub(super) type Unsaved = BTreeMap<String, Option<Value>>;
 
 /// One script's values for one character, or for all its characters on a server.
 #[derive(Clone)]
@@ -139,25 +142,53 @@ impl Store {
         self.set_under_lock(key, value, is_expected)
     }
 
-    /// As [`Self::read`], with no wait. It needs no lock, since the file is only ever replaced whole.
-    pub fn read_now<T>(&self, query: impl FnOnce(&StoredValues) -> T) -> Result<T, StoreError> {
-        self.with_contents(self.path().as_deref(), |contents| Ok(query(&contents.values)))
+    /// A key's value, with no wait. That needs no lock, since the file is only ever replaced whole.
+    pub fn get_now(&self, key: &str) -> Result<Option<Value>, StoreError> {
+        if let Some(unsaved) = self.unsaved().get(key) {
+            return Ok(unsaved.clone());
+        }
+        self.with_contents(self.path().as_deref(), |contents| Ok(contents.values.get(key).cloned()))
     }
 
-    /// As [`Self::set`], but the game stands still while it waits for another process.
+    /// The keys for which [`Self::get_now`] has a value, in order.
+    pub fn keys_now(&self) -> Result<Vec<String>, StoreError> {
+        let unsaved = self.unsaved();
+        self.with_contents(self.path().as_deref(), |contents| {
+            let keys: BTreeSet<&String> = contents.values.keys().chain(unsaved.keys()).collect();
+            Ok(keys.into_iter().filter(|key| unsaved.get(*key) != Some(&None)).cloned().collect())
+        })
+    }
+
+    /// As [`Self::set`], for a caller that cannot wait. If another process has the lock, the value is saved after a
+    /// later tick, and a failure of that is logged. [`Self::get_now`] gives the value meanwhile.
     pub fn set_now(&self, key: &str, value: Option<Value>) -> Result<(), StoreError> {
         check_entry(key, value.as_ref())?;
-        let lock = self.path().as_deref().map(LockFile::open).transpose()?;
-        let began = Instant::now();
-        while let Some(lock) = &lock
-            && !lock.try_lock()?
-        {
-            if began.elapsed() > BLOCKING_LOCK_TIMEOUT {
-                return Err(StoreError::Locked(lock.store.clone(), BLOCKING_LOCK_TIMEOUT));
-            }
-            std::thread::sleep(Duration::from_millis(1));
+        let is_waiting_already = self.unsaved().insert(key.into(), value).is_some();
+        if is_waiting_already {
+            return Ok(());
         }
-        self.set_under_lock(key, value, |_| true).map(drop)
+        let mut saving = Box::pin(self.clone().save(key.into()));
+        if let Poll::Ready(result) = poll_once(saving.as_mut()) {
+            return result;
+        }
+        self.shared.spawned.borrow_mut().push(Box::pin(async {
+            if let Err(error) = saving.await {
+                tracing::warn!("a value was not kept: {error}");
+            }
+        }));
+        Ok(())
+    }
+
+    fn unsaved(&self) -> RefMut<'_, Unsaved> {
+        RefMut::map(self.shared.unsaved.borrow_mut(), |stores| stores.entry(self.name.clone()).or_default())
+    }
+
+    /// Saves the latest value that a key has been given by the time that the lock is free.
+    async fn save(self, key: String) -> Result<(), StoreError> {
+        let lock = self.lock(self.path().as_deref()).await;
+        let value = self.unsaved().remove(&key).flatten();
+        let _lock = lock?;
+        self.set_under_lock(&key, value, |_| true).map(drop)
     }
 
     fn set_under_lock(
@@ -203,7 +234,7 @@ impl Store {
         let deadline = self.shared.now.get() + LOCK_TIMEOUT;
         while !lock.try_lock()? {
             if self.shared.now.get() >= deadline {
-                return Err(StoreError::Locked(lock.store, LOCK_TIMEOUT));
+                return Err(StoreError::Locked(lock.store));
             }
             next_tick().await;
         }

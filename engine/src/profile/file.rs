@@ -1,105 +1,25 @@
 //! Opens any of VirindiTank's files, and writes it in any format that can hold it.
 
+use super::format::{Format, ProfileKind, Unwritable};
 use super::loot::UTL_HEADER;
-use super::meta::{RULES_TABLE, read_af, route_to_af};
+use super::meta::{AfFile, RULES_TABLE, read_af, route_to_af};
 use super::{LARGEST_FILE, LootProfile, MacroSettings, Meta, ProfileError};
 use crate::files::{FileKind, Output, WriteError, read_text};
 use crate::nav::{ROUTE_HEADER, Route};
-use crate::wire::printable;
-use std::fmt;
 use std::path::Path;
 
 /// A header comes within this many lines that are not blank, even after a title.
 const HEADER_LINES: usize = 12;
 
-/// A way of saving a profile.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Utl,
-    Met,
-    /// metaf's, for a meta or a route.
-    Af,
-    Nav,
-    Usd,
-}
-
-impl Format {
-    pub const ALL: [Self; 5] = [Self::Utl, Self::Met, Self::Af, Self::Nav, Self::Usd];
-
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Utl => "utl",
-            Self::Met => "met",
-            Self::Af => "af",
-            Self::Nav => "nav",
-            Self::Usd => "usd",
-        }
-    }
-
-    /// The one that a file's name claims, in any letter case.
-    pub fn of_path(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
-        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
-    }
-
-    /// Settings and the oldest loot profiles have no header to be told by.
-    fn of_text(text: &str) -> Option<Self> {
-        let of_line = |line: &str| {
-            let headers = [(UTL_HEADER, Self::Utl), (RULES_TABLE, Self::Met), (ROUTE_HEADER, Self::Nav)];
-            let by_header = headers.into_iter().find(|(header, _)| line.eq_ignore_ascii_case(header));
-            let is_af = ["~~", "STATE:", "NAV:"].iter().any(|start| line.starts_with(start));
-            by_header.map(|(_, format)| format).or(is_af.then_some(Self::Af))
-        };
-        text.lines().map(str::trim).filter(|line| !line.is_empty()).take(HEADER_LINES).find_map(of_line)
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, ".{}", self.extension())
-    }
-}
-
-/// The macro has one profile of each kind.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ProfileKind {
-    Settings,
-    Loot,
-    Route,
-    Meta,
-}
-
-impl ProfileKind {
-    pub const ALL: [Self; 4] = [Self::Settings, Self::Loot, Self::Route, Self::Meta];
-
-    /// VirindiTank's own is first.
-    pub fn formats(self) -> &'static [Format] {
-        match self {
-            Self::Settings => &[Format::Usd],
-            Self::Loot => &[Format::Utl],
-            Self::Route => &[Format::Nav, Format::Af],
-            Self::Meta => &[Format::Met, Format::Af],
-        }
-    }
-
-    /// What follows `/vt` in the commands that load and save it.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Settings => "settings",
-            Self::Loot => "loot",
-            Self::Route => "nav",
-            Self::Meta => "meta",
-        }
-    }
-}
-
-/// A format has no way to say something.
-#[derive(Debug, thiserror::Error)]
-#[error("{} cannot be written as {format}", printable(what))]
-pub struct Unwritable {
-    pub(super) what: String,
-    pub(super) format: Format,
+/// Settings and the oldest loot profiles have no header to be told by.
+fn format_of_text(text: &str) -> Option<Format> {
+    let of_line = |line: &str| {
+        let headers = [(UTL_HEADER, Format::Utl), (RULES_TABLE, Format::Met), (ROUTE_HEADER, Format::Nav)];
+        let by_header = headers.into_iter().find(|(header, _)| line.eq_ignore_ascii_case(header));
+        let is_af = ["~~", "STATE:", "NAV:"].iter().any(|start| line.starts_with(start));
+        by_header.map(|(_, format)| format).or(is_af.then_some(Format::Af))
+    };
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).take(HEADER_LINES).find_map(of_line)
 }
 
 /// Why a profile was not saved. Whatever was in its place is as it was.
@@ -128,8 +48,8 @@ impl Profile {
     /// Reads a file by its header, or else by its name.
     pub fn open(path: &Path) -> Result<Self, ProfileError> {
         let text = read_text(path, LARGEST_FILE)?;
-        match Format::of_text(&text).or(Format::of_path(path)).ok_or(ProfileError::NoFormat)? {
-            Format::Af => read_af(&text, path.parent()),
+        match format_of_text(&text).or(Format::of_path(path)).ok_or(ProfileError::NoFormat)? {
+            Format::Af => read_af(&text, path.parent()).map(Self::of_af),
             format => Self::from_text(&text, format),
         }
     }
@@ -139,10 +59,17 @@ impl Profile {
         Ok(match format {
             Format::Utl => Self::Loot(LootProfile::from_text(text)?),
             Format::Met => Self::Meta(Meta::from_met(text)?),
-            Format::Af => read_af(text, None)?,
+            Format::Af => Self::of_af(read_af(text, None)?),
             Format::Nav => Self::Route(Route::from_text(text, 1)?),
             Format::Usd => Self::Settings(Box::new(MacroSettings::from_text(text)?)),
         })
+    }
+
+    fn of_af(file: AfFile) -> Self {
+        match file {
+            AfFile::Meta(meta) => Self::Meta(meta),
+            AfFile::Route(route) => Self::Route(route),
+        }
     }
 
     /// The contents of its file, with CRLF.

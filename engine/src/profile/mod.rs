@@ -2,6 +2,7 @@
 
 pub mod expression;
 mod file;
+mod format;
 mod keys;
 mod lines;
 pub mod loot;
@@ -12,7 +13,8 @@ pub mod settings;
 pub mod table;
 
 pub use expression::Expression;
-pub use file::{Format, Profile, ProfileKind, SaveError, Unwritable, open_route};
+pub use file::{Profile, SaveError, open_route};
+pub use format::{Format, ProfileKind, Unwritable};
 pub use keys::{FloatKey, IntKey, StringKey};
 pub use lines::{LARGEST_FILE, ProfileError};
 pub use loot::{LootAction, LootProfile, LootRule, Verdict};

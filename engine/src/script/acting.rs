@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 const FILE_NAME: &str = "acting.json";
 const FORMAT: u32 = 1;
+const NOT_ON_THIS_SERVER: &str = "acting has not been allowed on this server";
 
 #[derive(Default, Serialize, Deserialize)]
 struct Allowed {
@@ -49,6 +50,11 @@ impl ActingAllowance {
     /// Ask before each action, as the player can change it at any time.
     pub fn is_allowed(&self) -> bool {
         self.is_allowed.load(Ordering::Relaxed)
+    }
+
+    /// As [`Self::is_allowed`], with the reason if it is not.
+    pub(super) fn check(&self) -> Result<(), &'static str> {
+        if self.is_allowed() { Ok(()) } else { Err(NOT_ON_THIS_SERVER) }
     }
 
     /// Allows acting until the program ends, and saves nothing.

@@ -1,6 +1,11 @@
 //! Named checks, as gates and scripts make them, and their report for a build server.
 
 use crate::wire::printable;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// The checks that a script has made with `check`.
+pub type Checks = Rc<RefCell<Vec<Check>>>;
 
 /// One thing that was checked.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]

@@ -7,6 +7,7 @@ mod acting;
 mod answer;
 mod checks;
 mod data;
+mod deferred;
 mod definitions;
 mod lists;
 mod lua;
@@ -22,14 +23,30 @@ mod verbs;
 pub mod vtank;
 
 pub use acting::ActingAllowance;
-pub use answer::Deferred;
-pub use checks::{Check, CheckReport};
+pub use checks::{Check, CheckReport, Checks};
 pub use data::Data;
+pub use deferred::Deferred;
 pub use definitions::lua_definitions;
 pub use lists::OneOrMany;
-pub use lua::{Checks, Grants, Script, ScriptError};
+pub use lua::{Grants, Script, ScriptError};
 pub use summary::ObjectSummary;
 pub use target::Target;
 pub use verb::{Seconds, SpellName, Verb};
 
-type Result<T> = std::result::Result<T, crate::driver::Failure>;
+use crate::driver::Failure;
+use std::future::poll_fn;
+use std::pin::pin;
+use std::task::Poll;
+
+type Result<T> = std::result::Result<T, Failure>;
+
+/// The failure of a verb or a command that was asked for wrongly.
+fn invalid(cause: impl ToString) -> Failure {
+    Failure::Invalid(cause.to_string())
+}
+
+/// Does some work, and asks before each of its ticks whether to go on. `None` if it was given up.
+async fn as_long_as<T>(mut goes_on: impl FnMut() -> bool, work: impl Future<Output = T>) -> Option<T> {
+    let mut work = pin!(work);
+    poll_fn(|context| if goes_on() { work.as_mut().poll(context).map(Some) } else { Poll::Ready(None) }).await
+}

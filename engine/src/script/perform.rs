@@ -4,7 +4,7 @@ use super::answer::Answer;
 use super::target::{Scope, find_to_use};
 use super::verbs::{Haircut, LootFilter, Origins, contracts};
 use super::vtank::Macro;
-use super::{ObjectSummary, Result, Seconds, Target, Verb, spells, summary};
+use super::{ObjectSummary, Result, Seconds, Target, Verb, as_long_as, spells, summary};
 use crate::driver::{Bot, Failure, next_tick};
 use crate::game::{AllegianceStep, Audience, Blow, Command, Destination, Event, EventKind, ItemOrder, Refusal};
 use crate::game::{SHORTCUTS, SPELL_BARS};
@@ -127,12 +127,9 @@ impl Bot {
 
     async fn perform_until_stopped(&self, verb: &Verb) -> Result<Answer> {
         let stops = self.stops();
-        let mut work = pin!(self.prepare_and_perform(verb));
-        poll_fn(|context| {
-            let is_stopped = self.stops() != stops && verb.can_be_stopped();
-            if is_stopped { Poll::Ready(Err(Failure::Stopped)) } else { work.as_mut().poll(context) }
-        })
-        .await
+        // It is pinned here, since a future that is passed by value takes its room twice.
+        let work = pin!(self.prepare_and_perform(verb));
+        as_long_as(|| self.stops() == stops || !verb.can_be_stopped(), work).await.unwrap_or(Err(Failure::Stopped))
     }
 
     pub(super) fn find(&self, scope: Scope, target: &Target) -> Result<Guid> {
@@ -171,7 +168,10 @@ impl Bot {
         let run = async |command| self.run(command).await.map(reply);
         let change_company = async |command| self.run(command).await.map(|()| self.read(summary::company));
         let result = match *verb {
-            Verb::Me => return Ok(self.read(|state| summary::me(state, &self.account()))),
+            Verb::Me => {
+                let (me, deferred) = self.read(|state| summary::me(state, &self.account()));
+                return Ok(Answer::Record(me, deferred));
+            }
             Verb::Sheet => Ok(self.read(summary::sheet)),
             Verb::Company => Ok(self.read(summary::company)),
             Verb::Characters => Ok(self.read(summary::characters)),

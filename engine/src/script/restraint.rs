@@ -7,6 +7,7 @@ use std::pin::Pin;
 use std::task::Poll;
 
 const PLAYER_STEERS: &str = "the player has taken the keys";
+const NO_MACRO_COMMANDS: &str = "a plugin may not give /vt, /ub or /mt commands, as they can save over profiles";
 
 impl Verb {
     /// Whether it does something for the character. A verb that is not named here does.
@@ -23,10 +24,19 @@ impl Verb {
                 | Chess { step: None, .. }
                 | Title { name: None }
         );
-        if let Send { data, .. } | Broadcast { data } = self {
-            return Macro::obeys(&data.0);
-        }
-        !(self.only_looks() || only_asks || matches!(self, WaitFor { .. } | Sleep { .. } | Stop))
+        let is_among_scripts = matches!(self, Send { .. } | Broadcast { .. } | WaitFor { .. } | Sleep { .. } | Stop);
+        !(self.only_looks() || only_asks || is_among_scripts)
+    }
+
+    /// Fails if no plugin may do it, whatever the player has allowed.
+    fn check_for_plugin(&self) -> Result<()> {
+        let reason = match self {
+            Self::DeleteCharacter { .. } => "a plugin may not delete a character",
+            Self::Command { line } if Macro::takes(line) => NO_MACRO_COMMANDS,
+            Self::Send { data, .. } | Self::Broadcast { data } if Macro::obeys(&data.0) => NO_MACRO_COMMANDS,
+            _ => return Ok(()),
+        };
+        Err(Failure::NotAllowed(reason))
     }
 }
 
@@ -37,9 +47,10 @@ impl Bot {
         verb: &Verb,
         mut work: Pin<&mut impl Future<Output = Result<T>>>,
     ) -> Result<T> {
-        let Some(may_act) = self.acting_rule().filter(|_| verb.acts()) else { return work.await };
-        if matches!(verb, Verb::DeleteCharacter { .. }) {
-            return Err(Failure::NotAllowed("a plugin may not delete a character"));
+        let Some(may_act) = self.acting_rule() else { return work.await };
+        verb.check_for_plugin()?;
+        if !verb.acts() {
+            return work.await;
         }
         let mut steers = matches!(verb, Verb::Face { .. });
         std::future::poll_fn(|context| {

@@ -1,9 +1,9 @@
 //! The state as scripts are given it.
 
-use super::answer::{Answer, Deferred, DeferredFields};
+use super::deferred::{Deferred, DeferredFields};
 use crate::game::{ATTRIBUTES, GameState, SHORTCUTS, SPELL_BARS, Trait, VITALS, Vital};
 use crate::nav::Path;
-use crate::net::messages::{Appraisal, CombatMode, SkillAdvancementClass, SpellId, WeenieClassId, WeenieDescription};
+use crate::net::messages::{Appraisal, CombatMode, SpellId, WeenieClassId, WeenieDescription};
 use crate::space::{CellId, Guid, MapCoordinates, Position};
 use crate::world::{ItemLocation, Kind, PropertyRecord, WorldObject};
 use serde_json::{Map, Value, json};
@@ -94,8 +94,8 @@ pub(super) fn traits(state: GameState<'_>) -> impl Iterator<Item = (Trait, &str)
     attributes.into_iter().chain(vitals).chain(skills)
 }
 
-pub(super) fn me(state: GameState<'_>, account: &str) -> Answer {
-    let Some(player) = state.me() else { return Answer::Plain(Value::Null) };
+pub(super) fn me(state: GameState<'_>, account: &str) -> (Value, DeferredFields) {
+    let Some(player) = state.me() else { return (Value::Null, Vec::new()) };
     let sheet = state.sheet;
     let position = player.position().unwrap_or_default();
     let is_indoors = position.cell.is_indoors();
@@ -113,8 +113,7 @@ pub(super) fn me(state: GameState<'_>, account: &str) -> Answer {
     me["vitae"] = sheet.vitae().into();
     me["burden"] = sheet.encumbrance().into();
     me["capacity"] = sheet.capacity().into();
-    let free_slots = state.packs().map(|pack| state.fullness(pack)).map(|(used, all)| all.saturating_sub(used));
-    me["free_slots"] = free_slots.sum::<usize>().into();
+    me["free_slots"] = state.free_slots().into();
     me["combat_mode"] = json!(match state.combat_mode() {
         CombatMode::Melee => "melee",
         CombatMode::Missile => "missile",
@@ -127,13 +126,12 @@ pub(super) fn me(state: GameState<'_>, account: &str) -> Answer {
     };
     deferred.push(("spells", names(sheet.spells().iter().copied().collect())));
     deferred.push(("enchantments", names(sheet.enchantments().map(|active| active.enchantment.id.id).collect())));
-    Answer::Record(me, deferred)
+    (me, deferred)
 }
 
 pub(super) fn sheet(state: GameState<'_>) -> Value {
-    use SkillAdvancementClass::{Specialized, Trained};
     let sheet = state.sheet;
-    let is_trained = |what: Trait| matches!(what, Trait::Skill(skill) if matches!(sheet.skill_level(skill).training_level, Trained | Specialized));
+    let is_trained = |what: Trait| matches!(what, Trait::Skill(skill) if sheet.is_trained(skill));
     let trained: Vec<&str> = traits(state).filter(|(what, _)| is_trained(*what)).map(|(_, name)| name).collect();
     let values: Map<String, Value> =
         traits(state).map(|(what, name)| (name.into(), sheet.value(what).into())).collect();

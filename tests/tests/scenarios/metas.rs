@@ -230,6 +230,26 @@ fn kept_variables_outlast_the_macro_and_global_ones_are_shared() {
 }
 
 #[test]
+fn a_meta_goes_on_while_another_process_has_its_variables_locked() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut table = Table::new(Rig::default());
+    table.rig.pool().keep_script_data_in(folder.path().into());
+    let player = table.seat("ash");
+    player.evaluate("&old=1").unwrap();
+    let path = folder.path().join("store-macro/shared.json");
+    let lock = std::fs::File::options().write(true).open(path.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+
+    player.evaluate("&new=2;&new=&new+1;cleargvar[old]").unwrap();
+    table.play(5);
+    assert_eq!(value(&player, "``+&new+testgvar[old]"), "30");
+    assert!(std::fs::read_to_string(&path).unwrap().contains(r#"{"old":1.0}"#));
+    drop(lock);
+    table.play(1);
+    assert!(std::fs::read_to_string(&path).unwrap().contains(r#"{"new":3.0}"#));
+}
+
+#[test]
 fn a_rule_fires_once_in_a_visit_and_calls_return() {
     let (mut table, player) = alone();
     let text = rules(&[

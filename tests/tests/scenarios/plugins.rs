@@ -151,12 +151,21 @@ fn a_burst_of_chat_is_filtered_whole_and_a_filter_that_waits_is_named() {
 }
 
 #[test]
-fn a_command_for_other_macros_needs_leave_to_act() {
+fn the_macros_commands_are_refused_even_to_a_plugin_that_may_act() {
     let mut player = Player::new();
-    let main = "plugin.command('go', 'Sends', function(key) print(bot:broadcast({ [key] = '/vt start' })) end)";
-    player.start("sender", "", main);
-    assert!(player.types("/go macro_command").contains("permission `act`"));
-    assert!(player.types("/go news").contains("[sender] true"));
+    let main = "plugin.command('send', 'Sends', function(key) print(bot:broadcast({ [key] = '/vt start' })) end)
+        plugin.command('type', 'Types', function(line) print(bot:command(line)) end)";
+    player.start("sender", "'act'", main);
+    player.allow("sender", Permission::Act);
+    player.ask(PluginRequest::AllowActing(true));
+    for line in ["/send macro_command", "/type /vt start", "/type /UB opt list"] {
+        let log = player.types(line);
+        assert!(log.contains("[sender] nil  a plugin may not give /vt, /ub or /mt commands"), "{line}: {log}");
+    }
+    assert!(player.types("/send news").contains("[sender] true"));
+
+    player.start("shadow", "", "plugin.command('vt', 'Hides the macro', print)");
+    assert!(matches!(player.status("shadow"), Status::Failed(error) if error.contains("/vt is one of")));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 impl TestClient {
     fn examine(&mut self, name: &str) -> Examination {
         let state = self.state();
-        let possessions: Vec<_> = state.worn().map(|(item, _)| item).chain(state.carried()).collect();
+        let possessions: Vec<_> = state.possessions().collect();
         let guid = possessions.iter().find(|item| item.weenie.name.ends_with(name)).unwrap().guid;
         self.command_as(0, Command::Examine(guid));
         self.wait(0.3);

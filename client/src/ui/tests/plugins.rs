@@ -42,10 +42,7 @@ impl TestClient {
         let events = Rc::<RefCell<Vec<Event>>>::default();
         let heard = events.clone();
         bot.observe(move |event| {
-            heard.borrow_mut().push(match event {
-                Event::Printed(text) | Event::Note(text) => Event::Chat(ChatLine::notice(text.clone())),
-                other => other.clone(),
-            });
+            heard.borrow_mut().push(event.as_notice().map_or_else(|| event.clone(), Event::Chat));
         });
         let link = PluginLink::default();
         let host = PluginHost::new(plugins.clone(), &rig.pool(), &bot, link.clone());

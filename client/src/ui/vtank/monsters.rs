@@ -75,7 +75,7 @@ fn priority_label(priority: &i32) -> String {
 
 /// The character's own items that go in any of some slots. They are looked for only while a list is open.
 fn wieldable(state: GameState<'_>, slots: EquipMask) -> impl Iterator<Item = Guid> {
-    let owned = state.worn().map(|(item, _)| item).chain(state.carried());
+    let owned = state.possessions();
     owned.filter(move |item| item.weenie.valid_slots.is_some_and(|own| own.intersects(slots))).map(|item| item.guid)
 }
 

@@ -110,7 +110,7 @@ impl Event {
             }
             Self::Repeated { text, count } => json!({ "event": "repeated", "text": text, "count": count }),
             Self::Printed(text) => json!({ "event": "printed", "text": text }),
-            Self::Note(text) => json!({ "event": "note", "text": text }),
+            Self::Note(text) | Self::ScriptError(text) => json!({ "event": "note", "text": text }),
         }
     }
 }

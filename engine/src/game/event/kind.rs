@@ -113,13 +113,17 @@ impl Event {
             | Self::Answered(_)
             | Self::Repeated { .. }
             | Self::Printed(_)
+            | Self::ScriptError(_)
             | Self::Note(_) => return None,
         })
     }
 
     /// Whether it is for people to read.
     pub fn is_logged(&self) -> bool {
-        let is_for_the_log = matches!(self, Self::Probe(_) | Self::Repeated { .. } | Self::Printed(_) | Self::Note(_));
+        let is_for_the_log = matches!(
+            self,
+            Self::Probe(_) | Self::Repeated { .. } | Self::Printed(_) | Self::Note(_) | Self::ScriptError(_)
+        );
         is_for_the_log || self.kind().is_some_and(EventKind::is_logged)
     }
 }

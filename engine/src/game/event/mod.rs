@@ -10,6 +10,7 @@ use super::{
     ServerRefusal, SheetEvent, TradeChange,
 };
 use crate::effects::Cue;
+use crate::net::messages::ChatMessageType;
 use crate::net::messages::{Character, ContractId, DamageLocation, DamageReport, DamageType, GameEvent, TitleId};
 use crate::probe::Record;
 use crate::space::{Guid, Position};
@@ -134,6 +135,8 @@ pub enum Event {
     Printed(String),
     /// A remark for whoever reads the log.
     Note(String),
+    /// A script or a plugin has a mistake, which this tells of.
+    ScriptError(String),
 }
 
 /// What one bot sends another, without the server.
@@ -246,8 +249,21 @@ impl fmt::Display for Event {
             | Self::Objection(text)
             | Self::Killed { text }
             | Self::Printed(text)
+            | Self::ScriptError(text)
             | Self::Note(text) => f.write_str(text),
             _ => self.to_json().fmt(f),
+        }
+    }
+}
+
+impl Event {
+    /// How a window shows a note, a script's error or what it has printed. `None` for any other event.
+    pub fn as_notice(&self) -> Option<ChatLine> {
+        match self {
+            Self::Printed(text) | Self::Note(text) => Some(ChatLine::notice(text.clone())),
+            // Retail shows this kind in red.
+            Self::ScriptError(text) => Some(ChatLine { kind: ChatMessageType::Help, ..ChatLine::notice(text.clone()) }),
+            _ => None,
         }
     }
 }

@@ -105,12 +105,14 @@ impl Sheet {
         Some((&steps[steps.partition_point(|step| *step <= spent)..], spent))
     }
 
+    /// Whether a skill is trained or specialized.
+    pub fn is_trained(&self, skill: Skill) -> bool {
+        let level = self.skill_level(skill).training_level;
+        matches!(level, SkillAdvancementClass::Trained | SkillAdvancementClass::Specialized)
+    }
+
     /// In credits. `None` for a skill that is trained already.
     pub fn cost_to_train(&self, tables: &GameTables, skill: Skill) -> Option<u32> {
-        let is_trained = matches!(
-            self.skill_level(skill).training_level,
-            SkillAdvancementClass::Trained | SkillAdvancementClass::Specialized
-        );
-        tables.skill(skill).filter(|_| !is_trained)?.trained_cost.try_into().ok()
+        tables.skill(skill).filter(|_| !self.is_trained(skill))?.trained_cost.try_into().ok()
     }
 }

@@ -41,6 +41,17 @@ impl<'a> GameState<'a> {
         (self.loose_items(container).count(), slots.into())
     }
 
+    /// How many more items a container can hold.
+    pub fn free_slots_in(self, container: Guid) -> usize {
+        let (used, slots) = self.fullness(container);
+        slots.saturating_sub(used)
+    }
+
+    /// How many more items the main pack and the side packs can hold together.
+    pub fn free_slots(self) -> usize {
+        self.packs().map(|pack| self.free_slots_in(pack)).sum()
+    }
+
     /// Whether the player has put an item on its side of a trade.
     pub fn is_offered(self, item: Guid) -> bool {
         self.interactions.trade.as_ref().is_some_and(|trade| trade.ours.items.contains(&item))
@@ -50,6 +61,11 @@ impl<'a> GameState<'a> {
     pub fn worn(self) -> impl Iterator<Item = (&'a WorldObject, EquipMask)> {
         let worn = self.objects.inventory().wielded(self.player);
         worn.filter_map(move |(item, slots)| Some((self.object(item)?, slots)))
+    }
+
+    /// All that the player has: what it wears and wields, and then what it carries.
+    pub fn possessions(self) -> impl Iterator<Item = &'a WorldObject> {
+        self.worn().map(|(item, _)| item).chain(self.carried())
     }
 
     /// The first item that is worn in any of some slots.
@@ -118,8 +134,7 @@ impl<'a> GameState<'a> {
 
     /// A stack of the player's that has room for more of an item.
     pub(crate) fn stack_with_room(self, item: &WorldObject) -> Option<&'a WorldObject> {
-        let mut stacks = self.worn().map(|(stack, _)| stack).chain(self.carried());
-        stacks.find(|stack| stack.weenie.room_for(&item.weenie) > 0 && !self.is_offered(stack.guid))
+        self.possessions().find(|stack| stack.weenie.room_for(&item.weenie) > 0 && !self.is_offered(stack.guid))
     }
 
     /// Whether the player holds a bow, a crossbow or an atlatl, and has nothing to shoot from it.

@@ -1,20 +1,10 @@
 //! Works out terms and operators, as UtilityBelt does.
 
-use super::{ExpressionError, LONGEST_TEXT, Operator, Term, Value, cached_caseless_pattern};
+use super::error::LONGEST_TEXT;
+use super::{ExpressionError, Lifetime, Operator, Term, Value, cached_caseless_pattern};
 use std::sync::Arc;
 
-type Evaluated<T = Value> = Result<T, ExpressionError>;
-
-/// How long a variable lasts, and who shares it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lifetime {
-    /// `$name` lasts as long as the macro.
-    Session,
-    /// `@name` is kept for the character.
-    Persistent,
-    /// `&name` is kept for all the player's characters on a server.
-    Global,
-}
+pub(crate) type Evaluated<T = Value> = Result<T, ExpressionError>;
 
 /// What an expression is evaluated in.
 pub trait Environment {

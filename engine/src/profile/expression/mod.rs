@@ -3,102 +3,28 @@
 //! This module has the syntax, the values and the operators. Variables and functions are an [`Environment`]'s.
 
 mod cache;
+mod error;
 mod evaluate;
 mod parse;
+mod term;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod value;
 
 pub(crate) use cache::{cached_caseless_pattern, cached_pattern};
-pub use evaluate::{Environment, Lifetime};
+pub use error::ExpressionError;
+pub use evaluate::Environment;
+pub(crate) use evaluate::Evaluated;
+pub use term::Lifetime;
+pub(crate) use term::{Operator, Term};
 pub use value::{Collection, Stopwatch, Value};
 
-use crate::wire::printable;
 use std::sync::Arc;
-
-/// In bytes. It goes for an expression, and for any text that one makes.
-pub(crate) const LONGEST_TEXT: usize = 64 << 10;
-/// Of brackets within brackets.
-const DEEPEST_NESTING: usize = 32;
-
-/// Why an expression cannot be read, or has no value.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ExpressionError {
-    /// The column counts characters from 1.
-    #[error("column {column}: {}", printable(cause))]
-    Syntax { column: usize, cause: String },
-    #[error("{}", printable(.0))]
-    Evaluation(String),
-}
-
-impl From<String> for ExpressionError {
-    fn from(cause: String) -> Self {
-        Self::Evaluation(cause)
-    }
-}
-
-impl From<&str> for ExpressionError {
-    fn from(cause: &str) -> Self {
-        Self::Evaluation(cause.into())
-    }
-}
 
 /// An expression that has been read. It is cheap to clone.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Expression(Arc<[Term]>);
-
-/// A part of an expression.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Term {
-    Number(f64),
-    /// Text between backticks.
-    Quoted(Arc<str>),
-    /// Text with no quotes, which keeps the spaces at its end. In a monster rule it may name a variable.
-    Word(Arc<str>),
-    Variable(Lifetime, Box<Term>),
-    Assignment {
-        lifetime: Lifetime,
-        name: Box<Term>,
-        value: Box<Term>,
-    },
-    /// The name is in lower case.
-    Call(Box<str>, Vec<Term>),
-    Negation(Box<Term>),
-    Complement(Box<Term>),
-    /// Operators of one precedence, which apply from left to right. It is flat, so that a long one is not deep.
-    Chain(Box<Term>, Vec<(Operator, Term)>),
-    Index(Box<Term>, Box<Term>),
-    Slice {
-        of: Box<Term>,
-        from: Option<Box<Term>>,
-        to: Option<Box<Term>>,
-    },
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Operator {
-    And,
-    Or,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    Matches,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    BitAnd,
-    BitOr,
-    BitXor,
-    ShiftLeft,
-    ShiftRight,
-}
 
 impl Expression {
     /// Reads statements that are parted by semicolons. Brackets that are missing or left over at the very end are
@@ -147,23 +73,5 @@ impl Expression {
             }
             Some(term)
         })
-    }
-}
-
-impl Term {
-    /// Its text, if that is written out in full.
-    pub(crate) fn constant_text(&self) -> Option<String> {
-        match self {
-            Self::Quoted(text) | Self::Word(text) => Some(text.to_string()),
-            Self::Number(number) => Some(Value::Number(*number).to_string()),
-            Self::Chain(first, rest) if matches!(**first, Self::Quoted(_) | Self::Word(_)) => {
-                rest.iter().try_fold(first.constant_text()?, |text, (operator, term)| match operator {
-                    Operator::Add => Some(text + &term.constant_text()?),
-                    Operator::Subtract => Some(text + "-" + &term.constant_text()?),
-                    _ => None,
-                })
-            }
-            _ => None,
-        }
     }
 }

@@ -1,7 +1,11 @@
 //! Reads tokens as terms, with UtilityBelt's precedence.
 
+use super::error::LONGEST_TEXT;
 use super::tokens::{self, Token, syntax_error};
-use super::{DEEPEST_NESTING, ExpressionError, LONGEST_TEXT, Lifetime, Operator, Term};
+use super::{ExpressionError, Lifetime, Operator, Term};
+
+/// Of brackets within brackets.
+const DEEPEST_NESTING: usize = 32;
 
 type Parsed<T = Term> = Result<T, ExpressionError>;
 

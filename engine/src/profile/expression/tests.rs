@@ -91,6 +91,15 @@ fn a_list_cannot_hold_itself_and_one_made_deep_from_within_can_be_printed_and_dr
     assert!(Value::List(outermost).to_string().len() < 100);
 }
 
+#[test]
+fn a_key_that_is_set_again_keeps_its_place_even_in_a_full_dictionary() {
+    let items = (0..10_000).map(|number| (number.to_string(), number.into()));
+    let Ok(Value::Dictionary(full)) = Value::dictionary(items) else { panic!() };
+    assert_eq!(full.set("0".into(), "again".into()), Ok(true));
+    assert_eq!((full.position("0"), full.get("0")), (Some(0), Some("again".into())));
+    assert!(full.set("new".into(), Value::TRUE).is_err());
+}
+
 proptest! {
     #![proptest_config(crate::seeded(2000))]
     #[test]

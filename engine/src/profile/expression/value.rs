@@ -1,8 +1,11 @@
 //! What an expression can come to.
 
-use super::{ExpressionError, LONGEST_TEXT};
+use super::ExpressionError;
+use super::error::LONGEST_TEXT;
 use crate::nav::MapPoint;
 use crate::space::Guid;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::cell::{Cell, Ref, RefCell};
 use std::fmt;
 use std::rc::Rc;
@@ -63,7 +66,7 @@ pub struct Collection(Rc<RefCell<Items>>);
 struct Items {
     values: Vec<Value>,
     /// One for each value in a dictionary, and none in a list.
-    keys: Vec<Arc<str>>,
+    keys: IndexSet<Arc<str>, FxBuildHasher>,
 }
 
 /// A list can be made ever deeper from within, so it is taken apart without recursion.
@@ -92,13 +95,13 @@ impl Collection {
     }
 
     /// A dictionary's keys.
-    pub fn keys(&self) -> Ref<'_, [Arc<str>]> {
-        Ref::map(self.0.borrow(), |items| items.keys.as_slice())
+    pub fn keys(&self) -> Vec<Arc<str>> {
+        self.0.borrow().keys.iter().cloned().collect()
     }
 
     /// The place of a dictionary's key.
     pub fn position(&self, key: &str) -> Option<usize> {
-        self.keys().iter().position(|known| **known == *key)
+        self.0.borrow().keys.get_index_of(key)
     }
 
     /// The value of a dictionary's key.
@@ -114,20 +117,23 @@ impl Collection {
         Ok(())
     }
 
-    /// Gives a dictionary's key a value, and says whether it had one.
+    /// Gives a dictionary's key a value, and says whether it had one. Such a key keeps its place.
     pub fn set(&self, key: Arc<str>, value: Value) -> Result<bool, ExpressionError> {
-        let earlier = self.position(&key);
-        self.insert(usize::MAX, value)?;
-        self.0.borrow_mut().keys.push(key);
-        Ok(earlier.and_then(|index| self.remove(index)).is_some())
+        let Some(index) = self.position(&key) else {
+            self.insert(usize::MAX, value)?;
+            self.0.borrow_mut().keys.insert(key);
+            return Ok(false);
+        };
+        let others = self.values().len() - 1;
+        self.check_fits(&value, 1, &mut MOST_ITEMS.saturating_sub(others))?;
+        self.0.borrow_mut().values[index] = value;
+        Ok(true)
     }
 
     /// Takes out the item at a place, with its key.
     pub fn remove(&self, index: usize) -> Option<Value> {
         let mut items = self.0.borrow_mut();
-        if index < items.keys.len() {
-            items.keys.remove(index);
-        }
+        items.keys.shift_remove_index(index);
         (index < items.values.len()).then(|| items.values.remove(index))
     }
 
@@ -221,7 +227,7 @@ impl Value {
                     if index > 0 {
                         out.push(',');
                     }
-                    if let Some(key) = items.keys().get(index) {
+                    if let Some(key) = items.0.borrow().keys.get_index(index) {
                         *out += &format!("{key}=>");
                     }
                     value.print(out, depth + 1);

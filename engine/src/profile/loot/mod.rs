@@ -126,7 +126,7 @@ impl LootRule {
 pub struct LootProfile {
     rules: Vec<LootRule>,
     pub salvage: SalvageCombining,
-    salvage_form: utl::SalvageForm,
+    salvage_form: salvage::SalvageForm,
     /// The blocks that we do not understand, each behind its name.
     other_blocks: Vec<(String, String)>,
 }

@@ -43,6 +43,16 @@ impl SalvageCombining {
     }
 }
 
+/// How much a file said of salvage. No more is written back, unless more has been set.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) enum SalvageForm {
+    Absent,
+    /// That of older files.
+    WithoutValues,
+    #[default]
+    Whole,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,6 +4,7 @@
 //! requirements, and then each requirement's length and values. Named blocks follow the rules. The oldest files have
 //! no header, no notes and no lengths.
 
+use super::salvage::SalvageForm;
 use super::{Field, LootAction, LootProfile, LootRule, Requirement, RequirementKind, SalvageCombining};
 use crate::nav::DotNetReal;
 use crate::profile::lines::{LineWriter, Lines};
@@ -18,16 +19,6 @@ const KEEP_UP_TO: i32 = 10;
 /// The actions that have no count, by their numbers.
 const PLAIN_ACTIONS: [LootAction; 5] =
     [LootAction::NoLoot, LootAction::Keep, LootAction::Salvage, LootAction::Sell, LootAction::Read];
-
-/// How much a file said of salvage. No more is written back, unless more has been set.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) enum SalvageForm {
-    Absent,
-    /// That of older files.
-    WithoutValues,
-    #[default]
-    Whole,
-}
 
 impl LootProfile {
     /// Reads the text of a `.utl`, with LF after each line.

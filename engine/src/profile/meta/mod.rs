@@ -7,7 +7,7 @@ mod mistakes;
 #[cfg(test)]
 mod tests;
 
-pub(super) use af::{read as read_af, route_to_af};
+pub(super) use af::{AfFile, read as read_af, route_to_af};
 pub(super) use met::RULES_TABLE;
 
 use super::Pattern;

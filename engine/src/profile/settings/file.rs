@@ -46,7 +46,7 @@ impl MacroSettings {
     }
 
     /// Fails if there is no table of settings, or if one of them has a value that it cannot have.
-    pub fn from_database(database: Database) -> Result<Self, ProfileError> {
+    fn from_database(database: Database) -> Result<Self, ProfileError> {
         let missing = || ProfileError::at(1, "it has no table of settings, so it is not a .usd file");
         let table = database.table(SETTINGS).ok_or_else(missing)?;
         let (name_column, value_column) = table.column("Setting").zip(table.column("Value")).ok_or_else(missing)?;

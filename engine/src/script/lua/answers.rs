@@ -2,7 +2,8 @@
 
 use super::values::{COMPLETE, to_lua};
 use crate::script::ObjectSummary;
-use crate::script::answer::{Answer, DeferredFields};
+use crate::script::answer::Answer;
+use crate::script::deferred::DeferredFields;
 use mlua::{Lua, Table, UserDataRefMut, Value};
 
 /// The fields that a table does not have yet.

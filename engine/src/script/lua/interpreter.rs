@@ -2,9 +2,10 @@
 
 use super::meter::Limits;
 use super::requests::Halt;
-use super::vm::{LuaVm, PRELUDE_NAME};
-use super::{Checks, Script, ScriptError};
+use super::source::{PRELUDE_NAME, Script, ScriptError};
+use super::vm::LuaVm;
 use crate::driver::{Bot, BotPool, Task};
+use crate::script::Checks;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 use std::rc::Rc;
 

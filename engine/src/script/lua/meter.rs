@@ -1,7 +1,7 @@
 //! Counts what an interpreter uses in a tick, and stops it at its limits.
 
 use super::patterns::{self, Search};
-use super::vm::PRELUDE_NAME;
+use super::source::PRELUDE_NAME;
 use mlua::{HookTriggers, Lua, LuaString, Value, VmState};
 use std::cell::Cell;
 use std::rc::Rc;

@@ -1,7 +1,6 @@
 //! Finds the files that a script may `require` with no grant: the Lua files in and under its own folder.
 
-use super::{LARGEST_SCRIPT, without_shebang};
-use crate::files::read_text;
+use super::source::read_source;
 use std::path::{Path, PathBuf};
 
 /// Gives a module's path and its source. `lib.util` is `lib/util.lua` or `lib/util/init.lua`.
@@ -23,6 +22,6 @@ pub(super) fn read_module(folder: &Path, name: &str) -> Result<(String, String),
     if !real(path)?.starts_with(real(folder)?) {
         return Err(format!("{} leads out of the script's folder, which needs --allow-files", path.display()));
     }
-    let source = read_text(path, LARGEST_SCRIPT).map_err(|cause| unreadable(&cause))?;
-    Ok((path.display().to_string(), without_shebang(&source)))
+    let source = read_source(path).map_err(|cause| unreadable(&cause))?;
+    Ok((path.display().to_string(), source))
 }

@@ -5,7 +5,7 @@ use super::vm::LuaVm;
 use crate::driver::{Bot, Failure, Login, next_tick};
 use crate::game::Ending;
 use crate::script::Verb;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Value};
+use mlua::{Function, IntoLuaMulti, MultiValue, Value};
 use std::pin::{Pin, pin};
 use std::task::Poll;
 
@@ -82,10 +82,8 @@ impl LuaVm {
     }
 
     async fn serve(&self, request: MultiValue, depth: u32) -> Result<Reply, Halt> {
-        let (kind, details, index): (String, Value, usize) = {
-            let (kind, details, index): (_, _, Option<usize>) = FromLuaMulti::from_lua_multi(request, &self.lua)?;
-            (kind, details, index.unwrap_or_default())
-        };
+        let (kind, details, index): (String, Value, Option<usize>) = self.lua.unpack_multi(request)?;
+        let index = index.unwrap_or_default();
         let Some(bot) = self.bots.borrow().get(&index).cloned() else {
             return Ok(Reply::Mistake("this bot has logged out".into()));
         };

@@ -5,12 +5,11 @@ use super::handlers::Handlers;
 use super::keys::sorted_keys;
 use super::meter::{Limits, Meter};
 use super::modules::read_module;
+use super::source::{PRELUDE_NAME, Script, read_source};
 use super::values::complete;
-use super::{Checks, LARGEST_SCRIPT, Script, without_shebang};
 use crate::driver::{Bot, BotPool};
-use crate::files::read_text;
 use crate::game::Event;
-use crate::script::{Check, Verb};
+use crate::script::{Check, Checks, Verb};
 use mlua::{Lua, LuaOptions, StdLib, Table};
 use rand::RngExt;
 use std::cell::RefCell;
@@ -18,20 +17,9 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::{path::Path, path::PathBuf, rc::Rc, sync::Arc};
 
-pub(super) const PRELUDE_NAME: &str = "botctl";
 const MOST_CHECKS: usize = 100_000;
 /// In letters, of a check's name and of its detail.
 const LONGEST_CHECK_TEXT: usize = 1000;
-
-#[derive(Debug, Clone, Copy, Default, clap::Args)]
-pub struct Grants {
-    /// Let the script read and write files, and `require` scripts from outside its folder
-    #[arg(long)]
-    pub allow_files: bool,
-    /// Let the script run programs and read the environment
-    #[arg(long)]
-    pub allow_processes: bool,
-}
 
 pub(super) struct LuaVm {
     pub lua: Lua,
@@ -74,7 +62,7 @@ impl LuaVm {
         };
         host.set("print", lua.create_function(print)?)?;
         let read = |_: &Lua, path: PathBuf| {
-            let source = read_text(&path, LARGEST_SCRIPT).map(|source| without_shebang(&source));
+            let source = read_source(&path);
             let problem = source.as_ref().err().map(|cause| format!("cannot read {}: {cause}", path.display()));
             Ok((source.ok(), problem))
         };

@@ -5,6 +5,7 @@ use super::reader::{Reader, shortened};
 use super::{Layer, PanelChange, PanelView, Revision, Shape, is_hotkey};
 use crate::driver::Bot;
 use crate::game::{Event, is_built_in_command};
+use crate::script::vtank::Macro;
 use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Result, Table, Value};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
@@ -223,7 +224,7 @@ impl Api {
         if word.is_empty() || word.contains(char::is_whitespace) {
             return Err(Error::runtime("a command is one word, such as \"goto\""));
         }
-        if self.powers.bot.read(|state| is_built_in_command(state, &word)) {
+        if self.powers.bot.read(|state| is_built_in_command(state, &word)) || Macro::takes(&format!("/{word}")) {
             return Err(Error::runtime(format!("/{word} is one of the game's own commands")));
         }
         let commands = &mut self.changing().commands;

@@ -8,12 +8,14 @@ use super::own_files::OwnFiles;
 use super::package::Package;
 use super::{Listing, Permission, PluginLink, PluginRequest, PluginView, Plugins, Status};
 use crate::driver::{Bot, BotPool, Failure, next_tick, poll_once};
+use crate::driver::{ClaimedLine, CommandClaim, Session};
 use crate::game::{ChatLine, Event, Phase};
 use crate::net::secret_start;
 use crate::script::ScriptError;
 use crate::script::lua::Call;
 use crate::space::Guid;
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
@@ -26,7 +28,6 @@ pub(super) const REBUILD_EVERY: Duration = Duration::from_millis(200);
 const MOST_FILTERED_A_TICK: usize = 64;
 /// Beyond this many lines that wait for the filters, the oldest are shown as they are.
 const MOST_UNFILTERED: usize = 20_000;
-const NOT_ON_THIS_SERVER: &str = "acting has not been allowed on this server";
 
 enum Run {
     Plugin(Box<Instance>),
@@ -67,19 +68,19 @@ impl Entry {
         let name = &self.package.manifest.name;
         let (status, note) = match result {
             Err(ScriptError::Bot(Failure::Over(_))) => (Status::Off, None),
-            Ok(()) => (Status::Ended, Some("The script has ended.".into())),
+            Ok(()) => (Status::Ended, Some(Event::Note("The script has ended.".into()))),
             Err(error) => {
                 let error: String = error.to_string().chars().take(LONGEST_ERROR).collect();
                 let note = match self.package.is_script() {
                     true => format!("The script failed: {error}"),
                     false => format!("The plugin {name} has stopped: {error}"),
                 };
-                (Status::Failed(error), Some(note))
+                (Status::Failed(error), Some(Event::ScriptError(note)))
             }
         };
         self.status = status;
         if let Some(note) = note {
-            bot.publish(Event::Note(note));
+            bot.publish(note);
         }
     }
 }
@@ -90,6 +91,7 @@ pub struct PluginHost {
     pool: BotPool,
     bot: Bot,
     link: PluginLink,
+    commands: Rc<CommandClaim>,
     catalogue: Catalogue,
     entries: Vec<Entry>,
     /// Whom the plugins were started for.
@@ -113,6 +115,7 @@ impl PluginHost {
             pool: pool.clone(),
             bot: bot.clone(),
             link,
+            commands: bot.claim_commands(),
             catalogue: Catalogue::default(),
             entries: Vec::new(),
             character: None,
@@ -149,9 +152,9 @@ impl PluginHost {
             self.handle(request);
         }
         self.start_what_is_due();
-        for (command, text) in self.bot.take_claimed_lines() {
-            if let Some(instance) = self.instances().find(|instance| instance.has_command(&command)) {
-                instance.run_command(&command, text);
+        for ClaimedLine { word, rest } in self.commands.take_lines() {
+            if let Some(instance) = self.instances().find(|instance| instance.has_command(&word)) {
+                instance.run_command(&word, rest);
             }
         }
         self.filter_chat();
@@ -307,7 +310,7 @@ impl PluginHost {
         };
         let may_act = lack(Permission::Act);
         let acting = self.plugins.acting.clone();
-        let rule = move || may_act.and(if acting.is_allowed() { Ok(()) } else { Err(NOT_ON_THIS_SERVER) });
+        let rule = move || may_act.and(acting.check());
         let folder = self.plugins.files_folder.as_ref().ok_or("there is no folder to keep files in");
         let files = lack(Permission::Files).and(folder).map(|folder| OwnFiles { folder: folder.join(&package.id) });
         let powers = Powers { bot: self.bot.for_guest(Some(Box::new(rule))), files };
@@ -351,8 +354,11 @@ impl PluginHost {
             let ending = match &mut entry.run {
                 None => continue,
                 // The command line has asked for a named script, as it does of botctl.
-                Some(Run::Script(_)) if !entry.is_named && !self.plugins.acting.is_allowed() => {
-                    Err(Failure::NotAllowed(NOT_ON_THIS_SERVER).into())
+                Some(Run::Script(_))
+                    if !entry.is_named
+                        && let Err(why) = self.plugins.acting.check() =>
+                {
+                    Err(Failure::NotAllowed(why).into())
                 }
                 Some(Run::Script(call)) => match poll_once(call.as_mut()) {
                     Poll::Ready(ending) => ending,
@@ -407,7 +413,7 @@ impl PluginHost {
         }
         self.has_chat_filter = has_chat_filter;
         let commands = view.listings.iter().flat_map(|listing| &listing.commands);
-        self.bot.claim_commands(commands.map(|(command, _)| command.clone()).collect());
+        self.commands.set_words(commands.map(|(command, _)| command.clone()));
         let mut exchange = self.link.exchange();
         exchange.view = Arc::new(view);
         // With no window nobody takes them, so only a panel's latest is kept.
@@ -418,9 +424,19 @@ impl PluginHost {
 
 impl Drop for PluginHost {
     fn drop(&mut self) {
-        self.bot.claim_commands(Default::default());
         for line in self.unfiltered.drain(..).chain(self.bot.take_held_chat(false)) {
             self.bot.show_chat(line);
         }
+    }
+}
+
+impl Plugins {
+    /// Runs them beside a window's player, for as long as the session lasts.
+    pub fn start_in(&self, session: &Session) -> PluginLink {
+        let link = PluginLink::default();
+        let plugins = self.clone();
+        let hosts_link = link.clone();
+        session.spawn(move |pool, bot| Box::pin(PluginHost::new(plugins, &pool, &bot, hosts_link).run()));
+        link
     }
 }

@@ -18,7 +18,7 @@ use std::time::Duration;
 const MOST_CALLS: usize = 256;
 
 /// The functions of `prelude.lua` that the host calls.
-struct Entrances {
+struct EntryPoints {
     build_panel: Function,
     build_drawing: Function,
     filter: Function,
@@ -37,7 +37,7 @@ pub(super) struct Instance {
     calls: Vec<Call>,
     building: BTreeMap<Built, Call>,
     describing: Option<Call>,
-    entrances: Entrances,
+    entry_points: EntryPoints,
     interpreter: Interpreter,
     api: Rc<Api>,
     /// Whether any of the plugin has run since its panels were built, and so may have changed what they would show.
@@ -75,9 +75,9 @@ impl Instance {
         let prepare = || {
             let functions = interpreter.run_prelude(include_str!("prelude.lua"), api.table(interpreter.lua())?)?;
             let (build_panel, build_drawing, filter, describe) = functions;
-            mlua::Result::Ok((Entrances { build_panel, build_drawing, filter, describe }, interpreter.main()?))
+            mlua::Result::Ok((EntryPoints { build_panel, build_drawing, filter, describe }, interpreter.main()?))
         };
-        let (entrances, main) = prepare().map_err(|error| interpreter.failure(&error))?;
+        let (entry_points, main) = prepare().map_err(|error| interpreter.failure(&error))?;
         let main = interpreter.call(main, ());
         let running = RunningPlugin {
             name: manifest.name,
@@ -90,7 +90,7 @@ impl Instance {
             calls: vec![interpreter.run_handlers(), main],
             building: BTreeMap::new(),
             describing: None,
-            entrances,
+            entry_points,
             interpreter,
             api,
             is_stale: true,
@@ -150,8 +150,8 @@ impl Instance {
         let drawings = (0..registry.drawings.len()).map(Built::Drawing);
         for built in panels.map(|(index, _)| Built::Panel(index)).chain(drawings) {
             let (build, index) = match built {
-                Built::Panel(index) => (&self.entrances.build_panel, index),
-                Built::Drawing(index) => (&self.entrances.build_drawing, index),
+                Built::Panel(index) => (&self.entry_points.build_panel, index),
+                Built::Drawing(index) => (&self.entry_points.build_drawing, index),
             };
             // One that is still under way may have read what is out of date by now.
             self.is_stale |= self.building.contains_key(&built);
@@ -218,7 +218,7 @@ impl Instance {
     pub(super) fn describe(&mut self, item: Guid) {
         let mut registry = self.api.registry.borrow_mut();
         registry.tooltip_lines.clear();
-        let describe = || self.interpreter.call(self.entrances.describe.clone(), item.to_string());
+        let describe = || self.interpreter.call(self.entry_points.describe.clone(), item.to_string());
         self.describing = registry.has_tooltip.then(describe);
     }
 
@@ -235,7 +235,7 @@ impl Instance {
             self.api.registry.borrow_mut().filtered = Some(line.text.clone());
             let event = to_lua(self.interpreter.lua(), &Event::Chat(line.clone()));
             let event = event.map_err(|error| self.interpreter.failure(&error))?;
-            let mut call = Some(self.interpreter.call(self.entrances.filter.clone(), (filter.clone(), event)));
+            let mut call = Some(self.interpreter.call(self.entry_points.filter.clone(), (filter.clone(), event)));
             advance(&mut call)?;
             if call.is_some() {
                 self.tell_of_waiting(&filter);
@@ -250,8 +250,9 @@ impl Instance {
     fn tell_of_waiting(&mut self, filter: &Function) {
         let bot = &self.api.powers.bot;
         if bot.is_ready() && !std::mem::replace(&mut self.has_told_of_waiting_filter, true) {
-            let (name, place) = (&self.api.name, place_of(filter));
-            bot.publish(Event::Note(format!(
+            let name = &self.api.name;
+            let place = place_of(filter);
+            bot.publish(Event::ScriptError(format!(
                 "[{name}] {place}: this filter was cut off, as it waited or a verb in it failed. Use plugin.spawn for that."
             )));
         }

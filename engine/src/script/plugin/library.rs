@@ -1,7 +1,7 @@
 //! Finds plugins and scripts, and notices when they are saved.
 
-use super::manifest;
-use super::package::{MAIN, Origin, Package, file_in, has_extension};
+use super::manifest::{self, MAIN};
+use super::package::{Origin, Package, file_in, has_extension};
 use super::shipped::Shipped;
 use anyhow::{Context, bail};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ const MOST_PACKAGES: usize = 200;
 /// All that has been found. It is replaced whenever any of it changes.
 pub(super) type Catalogue = Arc<[Arc<Package>]>;
 
-struct Shelves {
+struct Shared {
     named: Vec<Origin>,
     /// Whether the shipped plugins are listed.
     offers_shipped: bool,
@@ -27,7 +27,7 @@ struct Shelves {
 
 /// The plugins that there are. It is a handle, which all the hosts of a program share.
 #[derive(Clone)]
-pub struct Library(Arc<Shelves>);
+pub struct Library(Arc<Shared>);
 
 impl Origin {
     /// What `--plugin` names: a folder, or else one in the user's plugin folder, or else a shipped plugin.
@@ -82,7 +82,7 @@ impl Library {
 
     fn new(named: Vec<Origin>, offers_shipped: bool, folder: Option<PathBuf>) -> Self {
         let unstarted = Mutex::new(named.clone());
-        let library = Self(Arc::new(Shelves { named, offers_shipped, folder, catalogue: Mutex::default(), unstarted }));
+        let library = Self(Arc::new(Shared { named, offers_shipped, folder, catalogue: Mutex::default(), unstarted }));
         library.look_again();
         library
     }
@@ -128,10 +128,10 @@ impl Library {
 
     /// Looks twice a second for as long as the library is used. That has a thread, so that a slow disk delays no tick.
     pub fn watch(&self) -> std::io::Result<()> {
-        let shelves = Arc::downgrade(&self.0);
+        let shared = Arc::downgrade(&self.0);
         let look = move || {
             std::thread::sleep(LOOK_EVERY);
-            shelves.upgrade().map(|shelves| Self(shelves).look_again())
+            shared.upgrade().map(|shared| Self(shared).look_again())
         };
         std::thread::Builder::new().name("plugins".into()).spawn(move || while look().is_some() {}).map(drop)
     }

@@ -6,6 +6,10 @@ use std::{fmt, str::FromStr};
 use unicode_normalization::UnicodeNormalization;
 
 pub(super) const FILE_NAME: &str = "plugin.toml";
+/// The other files of a plugin.
+pub(super) const MAIN: &str = "main.lua";
+pub(super) const TESTS: &str = "test.lua";
+/// In bytes.
 pub(super) const LARGEST: u64 = 16 << 10;
 const FORMAT: i64 = 1;
 /// In letters, of the name, the version and the author.

@@ -1,14 +1,12 @@
 //! One plugin or plain script, as it was found.
 
-use super::manifest::{self, Manifest};
+use super::manifest::{self, MAIN, Manifest, TESTS};
 use super::shipped::Shipped;
 use crate::files::read_text;
 use crate::script::{Script, ScriptError};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-pub(super) const MAIN: &str = "main.lua";
-pub(super) const TESTS: &str = "test.lua";
 /// So many of a plugin's files and folders are watched.
 const MOST_WATCHED: usize = 256;
 

@@ -2,8 +2,7 @@
 
 use super::consent::Consent;
 use super::package::Package;
-use super::{Library, Origin, Permission, Permissions, PluginHost, PluginLink};
-use crate::driver::Session;
+use super::{Library, Origin, Permission, Permissions};
 use crate::script::ActingAllowance;
 use std::path::{Path, PathBuf};
 
@@ -64,14 +63,5 @@ impl Plugins {
     pub(super) fn allowed(&self, package: &Package) -> Permissions {
         let allowed = &self.consent.choice(&package.key).allowed | &self.allowed_to_all;
         &allowed & &package.manifest.permissions
-    }
-
-    /// Runs them beside a window's player, for as long as the session lasts.
-    pub fn start_in(&self, session: &Session) -> PluginLink {
-        let link = PluginLink::default();
-        let plugins = self.clone();
-        let hosts_link = link.clone();
-        session.spawn(move |pool, bot| Box::pin(PluginHost::new(plugins, &pool, &bot, hosts_link).run()));
-        link
     }
 }

@@ -1,7 +1,6 @@
 //! The plugins that come inside the programs, and the folders that new plugins begin as.
 
-use super::manifest;
-use super::package::{MAIN, TESTS};
+use super::manifest::{self, MAIN, TESTS};
 use crate::files::{FileKind, Output};
 use anyhow::{Context, ensure};
 use std::path::Path;

@@ -163,10 +163,6 @@ impl PluginTests {
             }
             next_tick().await;
         }
-        let checks = checks.borrow();
-        match checks.iter().filter(|check| !check.passed).count() {
-            0 => Ok(()),
-            failed => Err(ScriptError::ChecksFailed { failed, all: checks.len() }),
-        }
+        ScriptError::unless_passed(&checks.borrow())
     }
 }

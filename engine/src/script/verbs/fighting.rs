@@ -2,22 +2,22 @@
 
 use super::rearming::Casting;
 use crate::dat::records::SpellType;
-use crate::driver::{Bot, Failure, next_tick, poll_once};
-use crate::game::{Blow, Command, CommandError, GameState, Refusal};
+use crate::driver::{Bot, Failure};
+use crate::game::{Blow, Command, GameState, Refusal};
 use crate::net::messages::{CombatMode, SpellId, WeenieError};
+use crate::script::as_long_as;
 use crate::script::{ObjectSummary, Result, SpellName};
 use crate::space::{Guid, Position};
 use crate::world::{Kind, WorldObject};
 use std::convert::Infallible;
 use std::pin::pin;
-use std::task::Poll;
 use std::time::Duration;
 
 /// Metres between the two bodies.
-const MELEE_REACH: f32 = 0.6;
+pub(in crate::script) const MELEE_REACH: f32 = 0.6;
 const MISSILE_REACH: f32 = 20.0;
 /// A caster comes within this share of a spell's range, as the target may move.
-const SHARE_OF_RANGE: f32 = 0.8;
+pub(in crate::script) const SHARE_OF_RANGE: f32 = 0.8;
 /// A corpse appears this near to where its owner stood, once the dying is over.
 const CORPSE_REACH: f32 = 4.0;
 const DYING_TIMEOUT: Duration = Duration::from_secs(6);
@@ -44,8 +44,7 @@ fn corpses(state: GameState<'_>) -> impl Iterator<Item = &WorldObject> {
 }
 
 pub(in crate::script) fn is_out_of_reach(failure: &Failure) -> bool {
-    let Failure::Command(CommandError::Server(refusal)) = failure else { return false };
-    matches!(refusal.error(), Some(WeenieError::MissileOutOfRange | WeenieError::YouChargedTooFar))
+    matches!(failure.server_error(), Some(WeenieError::MissileOutOfRange | WeenieError::YouChargedTooFar))
 }
 
 impl Bot {
@@ -78,18 +77,13 @@ impl Bot {
     /// Gives the place where the target fell. Only its own death counts, whatever else the bot kills meanwhile.
     async fn fight(&self, target: Guid, blow: Blow) -> Result<Position> {
         let _stop = StopOnDrop { bot: self, target };
-        let mut blows = pin!(self.keep_attacking(target, blow));
         let mut last_seen = Position::default();
-        loop {
+        let is_alive = || {
             last_seen = self.read(|state| state.object(target)?.position()).unwrap_or(last_seen);
-            if self.has_just_died(target) {
-                return Ok(last_seen);
-            }
-            if let Poll::Ready(Err(failure)) = poll_once(blows.as_mut()) {
-                return Err(failure);
-            }
-            next_tick().await;
-        }
+            !self.has_just_died(target)
+        };
+        as_long_as(is_alive, pin!(self.keep_attacking(target, blow))).await.transpose()?;
+        Ok(last_seen)
     }
 
     async fn keep_attacking(&self, target: Guid, blow: Blow) -> Result<Infallible> {

@@ -91,7 +91,7 @@ impl Bot {
     }
 
     /// The way that a walk to a goal would take. The bot does not move.
-    pub async fn find_path(&self, goal: Goal) -> Result<Path> {
+    async fn find_path(&self, goal: Goal) -> Result<Path> {
         let run_step = self.game().run_speed() * TICK.as_secs_f32();
         let deadline = self.now() + LANDING_TIMEOUT;
         let mut finder = loop {

@@ -11,9 +11,8 @@ mod pastimes;
 mod rearming;
 mod social;
 mod using;
-mod vtank;
 
 pub(super) use character::Origins;
-pub(super) use fighting::{StopOnDrop, is_out_of_reach};
+pub(super) use fighting::{MELEE_REACH, SHARE_OF_RANGE, StopOnDrop, is_out_of_reach};
 pub(super) use items::LootFilter;
 pub(super) use pastimes::{Haircut, contracts};

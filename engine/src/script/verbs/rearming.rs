@@ -1,11 +1,10 @@
 //! Lets a spell interrupt a fight: the attack waits for it, and then takes back what the wand displaced.
 
-use crate::driver::{Bot, next_tick, poll_once};
+use crate::driver::{Bot, next_tick};
 use crate::game::{Command, Destination};
 use crate::net::messages::EquipMask;
 use crate::script::Result;
-use std::pin::pin;
-use std::task::Poll;
+use crate::script::as_long_as;
 
 const HANDS: EquipMask = EquipMask::MAIN_HAND.union(EquipMask::SHIELD);
 
@@ -44,14 +43,7 @@ impl Bot {
         while self.is_casting() {
             next_tick().await;
         }
-        let mut work = pin!(work);
-        while !self.is_casting() {
-            if let Poll::Ready(result) = poll_once(work.as_mut()) {
-                return Some(result);
-            }
-            next_tick().await;
-        }
-        None
+        as_long_as(|| !self.is_casting(), work).await
     }
 
     /// Takes back what was in the hands before a spell, unless another weapon has been chosen since.

@@ -2,7 +2,7 @@
 
 use crate::dat::records::{ItemType, MagicSchool, PropertyAttribute, Skill};
 use crate::game::{ATTRIBUTES, Aura, ELEMENTS, GameState, SpellKind, VITALS};
-use crate::net::messages::{EquipMask, PropertyInt, SkillAdvancementClass, SpellId};
+use crate::net::messages::{EquipMask, PropertyInt, SpellId};
 use crate::profile::settings::MacroSettings;
 use crate::space::Guid;
 use crate::world::WorldObject;
@@ -35,11 +35,6 @@ pub(super) struct Buff {
     pub bearer: Bearer,
 }
 
-pub(super) fn is_trained(state: GameState<'_>, skill: Skill) -> bool {
-    let training = state.sheet.skill_level(skill).training_level;
-    matches!(training, SkillAdvancementClass::Trained | SkillAdvancementClass::Specialized)
-}
-
 /// A young character casts from a school that it has not trained.
 pub(super) fn uses_school(state: GameState<'_>, settings: &MacroSettings, school: MagicSchool) -> bool {
     let highest_level = match school {
@@ -48,7 +43,7 @@ pub(super) fn uses_school(state: GameState<'_>, settings: &MacroSettings, school
         MagicSchool::Life => settings.buff_with_untrained_life,
         _ => 0,
     };
-    school.skill().is_some_and(|skill| is_trained(state, skill))
+    school.skill().is_some_and(|skill| state.sheet.is_trained(skill))
         || state.sheet.properties().int(PropertyInt::Level).unwrap_or(1) <= highest_level
 }
 
@@ -73,12 +68,12 @@ fn armor_buffs(settings: &MacroSettings) -> impl Iterator<Item = SpellKind> {
 
 /// For a character with no list of items: the auras of each kind of weapon that it has the skill for.
 fn usual_auras(state: GameState<'_>) -> impl Iterator<Item = SpellKind> {
-    let strikes = MELEE_SKILLS.into_iter().any(|skill| is_trained(state, skill));
-    let has_weapon_skill = strikes || is_trained(state, Skill::MissileWeapons);
+    let strikes = MELEE_SKILLS.into_iter().any(|skill| state.sheet.is_trained(skill));
+    let has_weapon_skill = strikes || state.sheet.is_trained(Skill::MissileWeapons);
     let auras = [
         (Aura::Defender, true),
-        (Aura::HermeticLink, is_trained(state, Skill::ManaConversion)),
-        (Aura::SpiritDrinker, is_trained(state, Skill::WarMagic) || is_trained(state, Skill::VoidMagic)),
+        (Aura::HermeticLink, state.sheet.is_trained(Skill::ManaConversion)),
+        (Aura::SpiritDrinker, state.sheet.is_trained(Skill::WarMagic) || state.sheet.is_trained(Skill::VoidMagic)),
         (Aura::BloodDrinker, has_weapon_skill),
         (Aura::SwiftKiller, has_weapon_skill),
         (Aura::HeartSeeker, strikes),
@@ -109,7 +104,7 @@ pub(super) fn wanted_buffs(state: GameState<'_>, settings: &MacroSettings, shiel
     let is_used = |kind: &SpellKind| {
         let SpellKind::Mastery(skill) = *kind else { return true };
         let school = buffing_schools.into_iter().find(|school| school.skill() == Some(skill));
-        school.map_or_else(|| is_trained(state, skill), |school| uses_school(state, settings, school))
+        school.map_or_else(|| state.sheet.is_trained(skill), |school| uses_school(state, settings, school))
     };
     let attributes = ATTRIBUTES.map(|(attribute, _)| SpellKind::Attribute(attribute));
     let skills = Skill::NAMED.iter().map(|skill| SpellKind::Mastery(*skill));

@@ -4,6 +4,7 @@ use super::Macro;
 use super::functions::Function;
 use crate::driver::{Failure, Store, StoreError};
 use crate::nav::MapPoint;
+use crate::profile::expression::Evaluated;
 use crate::profile::expression::{Environment, Expression, ExpressionError, Lifetime, Value, cached_caseless_pattern};
 use crate::space::Guid;
 use serde_json::json;
@@ -20,8 +21,6 @@ const STEPS_TO_READ_A_STORE: usize = 100;
 const STEPS_TO_WRITE_A_STORE: usize = 2_000;
 /// Of terms within terms, counting through the functions and commands that evaluate text.
 const DEEPEST_EVALUATION: usize = 128;
-
-pub(super) type Evaluated<T = Value> = Result<T, ExpressionError>;
 
 #[derive(Default)]
 pub(super) struct Evaluation {
@@ -99,7 +98,7 @@ impl Macro {
             return Ok(Some(known.value.clone()));
         }
         self.spend(STEPS_TO_READ_A_STORE)?;
-        let Some(as_stored) = self.store(lifetime)?.read_now(|values| values.get(name).cloned())? else {
+        let Some(as_stored) = self.store(lifetime)?.get_now(name)? else {
             return Ok(None);
         };
         let value = from_json(&as_stored)?;
@@ -132,7 +131,7 @@ impl Macro {
         if lifetime == Lifetime::Session {
             return Ok(self.evaluation().variables.borrow().keys().cloned().collect());
         }
-        Ok(self.store(lifetime)?.read_now(|values| values.keys().cloned().collect())?)
+        Ok(self.store(lifetime)?.keys_now()?)
     }
 
     pub(super) fn clear_variables(&self, lifetime: Lifetime) -> Evaluated<()> {

@@ -1,34 +1,17 @@
 //! Runs beside the macro's parts in every tick: hears events for the meta, and takes the commands that are given.
 
 use super::Macro;
+use super::commands::{BROADCAST, OWN_PLUGINS};
 use super::orders::RunningOrders;
-use crate::driver::{MacroLines, Subscription};
+use crate::driver::{ClaimedLine, CommandClaim, Subscription};
 use crate::game::{Event, EventKind, InteractionKind};
-use crate::space::Guid;
-use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::rc::Rc;
-use std::time::Duration;
-
-/// The key of a message that has a command for other bots' macros.
-pub(super) const BROADCAST: &str = "macro_command";
-const REMEMBERED_APPRAISALS: usize = 256;
-const REMEMBERED_COMPLAINTS: usize = 64;
-/// The same complaint is not made again for this long, as a rule that has a mistake meets it at every look.
-const BETWEEN_COMPLAINTS: Duration = Duration::from_mins(10);
-
-#[derive(Default)]
-pub(super) struct Recollections {
-    /// The latest is last. Times are whole seconds since 1970.
-    appraisals: RefCell<VecDeque<(Guid, u32)>>,
-    complaints: RefCell<VecDeque<(String, Duration)>>,
-}
 
 pub(super) struct Listener {
     player: Macro,
     orders: RunningOrders,
     events: Subscription,
-    typed: Rc<MacroLines>,
+    typed: Rc<CommandClaim>,
     /// Blows are many, so they are heard only while there is a meta.
     blows: Option<Subscription>,
     was_playing: bool,
@@ -39,7 +22,8 @@ impl Listener {
         use EventKind::*;
         let kinds = vec![Arrived, Chat, Refused, Question, Died, Disconnected, Appraisal, Interaction, Message];
         let events = player.bot().subscribe(kinds).with_own_lines();
-        let typed = player.bot().claim_for_macro(&super::commands::OWN_PLUGINS);
+        let typed = player.bot().claim_commands();
+        typed.set_words(OWN_PLUGINS.map(String::from));
         Self { player, typed, orders: RunningOrders::default(), events, blows: None, was_playing: false }
     }
 
@@ -55,8 +39,8 @@ impl Listener {
         while let Some(event) = self.blows.as_ref().and_then(Subscription::take).or_else(|| self.events.take()) {
             self.hear(&event, is_playing);
         }
-        for line in self.typed.take() {
-            self.player.command_or_complain(&line);
+        for ClaimedLine { word, rest } in self.typed.take_lines() {
+            self.player.command_or_complain(format!("/{word} {rest}").trim_end());
         }
         self.player.tick_meta();
         self.orders.tick(&self.player);
@@ -98,36 +82,8 @@ impl Listener {
 }
 
 impl Macro {
-    /// Whether a message is a command for other macros, to send which is to act.
+    /// Whether a message is a command for other macros.
     pub(in crate::script) fn obeys(message: &serde_json::Value) -> bool {
         message.get(BROADCAST).is_some()
-    }
-
-    fn note_appraisal(&self, object: Guid) {
-        let mut appraisals = self.memory().recollections.appraisals.borrow_mut();
-        if appraisals.len() == REMEMBERED_APPRAISALS {
-            appraisals.pop_front();
-        }
-        appraisals.push_back((object, self.bot().unix_time().as_secs() as u32));
-    }
-
-    pub(super) fn appraised_at(&self, object: Guid) -> Option<u32> {
-        let appraisals = self.memory().recollections.appraisals.borrow();
-        appraisals.iter().rfind(|(appraised, _)| *appraised == object).map(|(_, time)| *time)
-    }
-
-    /// Tells the player of something that has gone wrong, unless that was done a short while ago.
-    pub(super) fn complain(&self, text: String) {
-        let now = self.bot().now();
-        let mut complaints = self.memory().recollections.complaints.borrow_mut();
-        complaints.retain(|(_, made_at)| now < *made_at + BETWEEN_COMPLAINTS);
-        if complaints.iter().any(|(earlier, _)| *earlier == text) {
-            return;
-        }
-        if complaints.len() == REMEMBERED_COMPLAINTS {
-            complaints.pop_front();
-        }
-        self.note(crate::net::conceal(&text));
-        complaints.push_back((text, now));
     }
 }

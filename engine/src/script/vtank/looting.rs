@@ -1,9 +1,9 @@
 //! Judging what a corpse holds, and taking what is wanted.
 
 use super::Macro;
-use super::buff_list::is_trained;
 use super::item_mana::{is_magical, is_own_stone};
 use super::marks::Purpose;
+use super::queries::carried_count;
 use super::supplies::{is_listed, objects};
 use super::work::Status;
 use crate::dat::records::ItemType;
@@ -56,7 +56,7 @@ fn is_rare(item: &WorldObject) -> bool {
 fn unknown_spell(state: GameState<'_>, item: &WorldObject) -> Option<SpellId> {
     let id = item.weenie.spell_id.filter(|_| item.weenie.r#type.contains(ItemType::WRITABLE))?;
     let spell = state.tables.spell(id).filter(|_| !state.sheet.spells().contains(&id))?;
-    let skill = spell.school.skill().filter(|skill| is_trained(state, *skill))?;
+    let skill = spell.school.skill().filter(|skill| state.sheet.is_trained(*skill))?;
     (state.sheet.skill(skill) + READING_MARGIN >= spell.power).then_some(id)
 }
 
@@ -87,13 +87,10 @@ fn profiles_choice(state: GameState<'_>, profile: &LootProfile, item: &WorldObje
         Verdict::NoMatch => return None,
         Verdict::Match { rule, action } => (rule, action),
     };
-    let count_held = || {
-        let held = state.carried().chain(state.worn().map(|(worn, _)| worn));
-        held.filter(|own| own.name() == item.name()).map(|own| i32::from(own.weenie.count())).sum::<i32>()
-    };
+    let count_held = || i64::from(carried_count(state, |own| own.name() == item.name()));
     let purpose = match action {
         LootAction::NoLoot | LootAction::Other(_) => return None,
-        LootAction::KeepUpTo(most) if count_held() >= most => return None,
+        LootAction::KeepUpTo(most) if count_held() >= most.into() => return None,
         LootAction::Keep | LootAction::KeepUpTo(_) => None,
         LootAction::Salvage if !item.weenie.is_salvageable() => return None,
         LootAction::Salvage => Some(Purpose::Salvage),

@@ -3,9 +3,11 @@
 //! Each part of it, such as healing or looting, is a function that looks at the game and may offer one piece of
 //! `Work`. One loop asks the parts in VirindiTank's order of priority, and does the first piece that it is offered.
 
+mod appraisals;
 mod buff_list;
 mod buffs;
 mod commands;
+mod complaints;
 mod corpses;
 mod death;
 mod dispels;
@@ -21,44 +23,48 @@ mod loading;
 mod looting;
 mod marks;
 mod meta;
+mod motions;
 mod navigation;
 mod orders;
 mod pace;
 mod parts;
 mod profile_files;
+mod queries;
 mod quests;
 mod recharge;
 mod recorder;
 mod recruiting;
 mod restocking;
+mod running;
 mod scheduler;
 mod setbacks;
 mod spells;
 mod supplies;
 mod tidying;
 mod totals;
+mod utility_options;
+mod verbs;
+mod views;
 mod work;
 
 pub use link::{MacroLink, MacroSnapshot};
 pub use loading::unsupported_in;
-pub use meta::{MetaControl, MetaView, Unsupported};
-pub use meta::{manual_of_functions_and_commands, unsupported_in_meta, unsupported_in_route};
+pub use meta::{Unsupported, manual_of_functions_and_commands, unsupported_in_meta, unsupported_in_route};
 pub use navigation::RouteFailure;
 pub use profile_files::{ProfileFiles, ProfileNames};
 pub use spells::SpellUse;
 pub use totals::{MacroTotals, PartTotals};
+pub use views::{MetaControl, MetaView};
 pub use work::Status;
 
 use super::ActingAllowance;
-use crate::driver::{Bot, next_tick};
+use crate::driver::Bot;
+use crate::driver::Failure;
 use crate::game::Event;
 use crate::profile::settings::{MacroSettings, SettingError, SettingValue};
-use scheduler::Scheduler;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
-
-pub(super) const NOT_ON_THIS_SERVER: &str = "acting has not been allowed on this server";
 
 /// The macro of one character. It is a handle, and cheap to clone. Nothing happens unless [`Self::run`] is polled.
 #[derive(Clone)]
@@ -107,7 +113,11 @@ struct Memory {
     commands: commands::CommandMemory,
     orders: orders::Orders,
     quests: RefCell<quests::Quests>,
-    recollections: listener::Recollections,
+    motions: Cell<motions::Motions>,
+    utility_options: utility_options::UtilityOptions,
+    views: RefCell<Arc<Vec<MetaView>>>,
+    appraisal_times: appraisals::AppraisalTimes,
+    complaints: complaints::Complaints,
 
     // For a window
     files: RefCell<ProfileFiles>,
@@ -119,9 +129,8 @@ impl Macro {
     /// keeps a clone of the link.
     pub fn new(bot: &Bot, allowance: ActingAllowance, link: MacroLink) -> Self {
         let leave = allowance.clone();
-        let may_act = move || if leave.is_allowed() { Ok(()) } else { Err(NOT_ON_THIS_SERVER) };
         Self(Rc::new(Shared {
-            bot: bot.for_guest(Some(Box::new(may_act))),
+            bot: bot.for_guest(Some(Box::new(move || leave.check()))),
             allowance,
             link,
             is_running: Cell::new(false),
@@ -146,41 +155,6 @@ impl Macro {
         bot.running_macro()?.downcast().ok().map(Self)
     }
 
-    /// Plays after each tick, until the bot is out of the game for good.
-    pub fn run(self) -> impl Future<Output = ()> {
-        self.bot().set_running_macro(Rc::<Shared>::downgrade(&self.0));
-        // The listener claims the macro's commands, one of which may come before the first tick.
-        let listener = listener::Listener::new(self.clone());
-        self.play(listener)
-    }
-
-    /// Whether a line is one of the commands that the macro takes.
-    pub(super) fn takes(line: &str) -> bool {
-        let word = line.split_whitespace().next().and_then(|word| word.strip_prefix('/'));
-        word.is_some_and(|word| commands::OWN_PLUGINS.iter().any(|own| own.eq_ignore_ascii_case(word)))
-    }
-
-    async fn play(self, mut listener: listener::Listener) {
-        let mut scheduler = Scheduler::new(self.clone());
-        while self.bot().ending().is_none() {
-            self.take_requests();
-            listener.tick(self.is_running());
-            scheduler.tick();
-            self.go_on_recording();
-            self.publish_snapshot();
-            next_tick().await;
-        }
-    }
-
-    /// Lets the parts learn from an event, before any is asked for work.
-    fn hear(&self, event: &Event) {
-        self.count_event(event);
-        self.hear_of_fights(event);
-        if *event == Event::Died {
-            self.note_death();
-        }
-    }
-
     /// Whether it has been started.
     pub fn is_running(&self) -> bool {
         self.0.is_running.get()
@@ -198,6 +172,10 @@ impl Macro {
     /// Whether the player lets it act on this server.
     pub fn may_act(&self) -> bool {
         self.0.allowance.is_allowed()
+    }
+
+    fn check_may_act(&self) -> super::Result<()> {
+        self.0.allowance.check().map_err(Failure::NotAllowed)
     }
 
     /// What it is doing, and why.

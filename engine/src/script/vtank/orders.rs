@@ -77,10 +77,6 @@ impl Macro {
         &self.memory().orders
     }
 
-    pub(super) fn check_may_act(&self) -> Result<()> {
-        if self.may_act() { Ok(()) } else { Err(Failure::NotAllowed(super::NOT_ON_THIS_SERVER)) }
-    }
-
     pub(super) fn give_order(&self, order: Order) -> Result<()> {
         self.check_may_act()?;
         let mut in_turn = self.orders().in_turn.borrow_mut();

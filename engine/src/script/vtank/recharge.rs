@@ -1,7 +1,6 @@
 //! Keeping up health, stamina and mana, with kits, food and spells.
 
 use super::Macro;
-use super::buff_list::is_trained;
 use super::setbacks::Setbacks;
 use super::spells::{Recipient, SpellUse};
 use super::supplies::{is_listed, may_use_unlisted, objects};
@@ -150,7 +149,7 @@ impl Macro {
     /// The one that restores most, and of those the one that is nearest to being used up.
     fn best_kit(&self, state: GameState<'_>, vital: Vital) -> Option<Guid> {
         let settings = self.settings();
-        let is_barred = !is_trained(state, Skill::Healing)
+        let is_barred = !state.sheet.is_trained(Skill::Healing)
             || state.combat_mode() == CombatMode::Magic && !settings.use_kits_in_magic_mode
             || vital != Vital::Stamina && state.sheet.vital(Vital::Stamina) < LEAST_STAMINA_FOR_A_KIT;
         if is_barred {

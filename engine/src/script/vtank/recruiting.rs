@@ -1,13 +1,13 @@
 //! Answering those who ask to join the fellowship, and keeping a waiting list for it.
 
 use super::Macro;
+use super::queries::MOST_FELLOWS;
 use super::work::Work;
 use crate::driver::{Failure, Subscription};
 use crate::game::{Command, CommandError, Event, EventKind, FellowshipStep, GameState};
 use crate::space::Guid;
 use std::cell::{OnceCell, RefCell};
 
-const MOST_FELLOWS: usize = 9;
 const LONGEST_WAITING_LIST: usize = 50;
 /// In metres. One who waits is recruited on coming this near.
 const RECRUITING_RANGE: f32 = 20.0;

@@ -1,9 +1,8 @@
 //! Splitting peas into components, and making the listed kits and food.
 
 use super::Macro;
-use super::buff_list::is_trained;
 use super::setbacks::Setbacks;
-use super::supplies::Supplies;
+use super::supplies::{Supplies, component_names};
 use super::work::Work;
 use crate::dat::records::Skill;
 use crate::game::GameState;
@@ -11,8 +10,6 @@ use crate::profile::settings::{Consumable, ConsumableKind, MacroSettings};
 use crate::space::Guid;
 
 const SPLITTING_TOOL: &str = "Splitting Tool";
-/// A pea's component has the pea's name without "Pea", and with one of these.
-const COMPONENT_ENDINGS: [&str; 4] = ["", " Scarab", " Taper", " Talisman"];
 
 struct Recipe {
     product: &'static str,
@@ -58,7 +55,7 @@ pub(super) struct RestockingMemory(Setbacks<Guid>);
 
 /// The tool and the target of the next step towards a product. `None` unless all that it takes is carried.
 fn next_step(state: GameState<'_>, supplies: &Supplies, product: &str) -> Option<(Guid, Guid)> {
-    let is_known = |recipe: &&Recipe| recipe.product.eq_ignore_ascii_case(product) && is_trained(state, recipe.skill);
+    let is_known = |recipe: &&Recipe| recipe.product == product && state.sheet.is_trained(recipe.skill);
     RECIPES.iter().filter(is_known).find_map(|recipe| {
         match (supplies.find(recipe.tool), supplies.find(recipe.target)) {
             (Some(tool), Some(target)) => Some((tool, target)),
@@ -104,8 +101,8 @@ impl Macro {
                 let name = state.object(pea).filter(|_| i64::from(components) < least.into())?.name();
                 let is_meant = |row: &Consumable| {
                     row.kind == ConsumableKind::AllPeas
-                        || row.name == name
-                        || component_names(name).any(|own| own == row.name)
+                        || row.name.eq_ignore_ascii_case(name)
+                        || component_names(name).any(|own| own.eq_ignore_ascii_case(&row.name))
                 };
                 if !settings.tables.consumables.is_empty() && !settings.tables.consumables.iter().any(is_meant) {
                     return None;
@@ -132,9 +129,11 @@ impl Macro {
         let settings = self.settings();
         let supplies = self.supplies();
         settings.tables.consumables.iter().filter(|_| settings.auto_craft_items).find_map(|row| {
-            let count = Some(supplies.count(&row.name)).filter(|count| i64::from(*count) < wanted(row.kind).into())?;
-            let (tool, target) = self.bot().read(|state| next_step(state, &supplies, &row.name))?;
-            self.crafting_work(format!("Making {}", row.name), format!("{count} are left"), tool, target)
+            // The list may have a name in any letter case, and the stock has it as the game does.
+            let product = RECIPES.iter().find(|recipe| recipe.product.eq_ignore_ascii_case(&row.name))?.product;
+            let count = Some(supplies.count(product)).filter(|count| i64::from(*count) < wanted(row.kind).into())?;
+            let (tool, target) = self.bot().read(|state| next_step(state, &supplies, product))?;
+            self.crafting_work(format!("Making {product}"), format!("{count} are left"), tool, target)
         })
     }
 
@@ -150,9 +149,4 @@ impl Macro {
             })
         })
     }
-}
-
-/// The names that a pea's component may have.
-pub(super) fn component_names(pea: &str) -> impl Iterator<Item = String> {
-    COMPONENT_ENDINGS.into_iter().map(move |ending| format!("{}{ending}", pea.trim_end_matches(" Pea")))
 }

@@ -2,8 +2,9 @@
 
 use super::parts::PARTS;
 use super::work::Work;
-use super::{Macro, NOT_ON_THIS_SERVER, Status};
+use super::{Macro, Status};
 use crate::driver::{Declaration, Failure, Subscription, poll_once};
+use crate::game::Event;
 use crate::game::{CommandError, EventKind, RunningPlugin, TICK};
 use crate::script::Result;
 use std::task::Poll;
@@ -102,8 +103,8 @@ impl Scheduler {
     /// Why nothing can be done now. Work goes on through a portal, as it may have meant to go there.
     fn hindrance(&self) -> Option<&'static str> {
         let bot = self.player.bot();
-        if !self.player.may_act() {
-            Some(NOT_ON_THIS_SERVER)
+        if let Err(why) = self.player.0.allowance.check() {
+            Some(why)
         } else if !bot.is_connected() {
             Some("the character is not in the world")
         } else if bot.read(|state| state.interactions.is_dead) {
@@ -204,4 +205,15 @@ impl Scheduler {
 
 fn declared() -> RunningPlugin {
     RunningPlugin { name: "Macro".into(), version: env!("CARGO_PKG_VERSION").into(), ..RunningPlugin::default() }
+}
+
+impl Macro {
+    /// Lets the parts learn from an event, before any is asked for work.
+    fn hear(&self, event: &Event) {
+        self.count_event(event);
+        self.hear_of_fights(event);
+        if *event == Event::Died {
+            self.note_death();
+        }
+    }
 }

@@ -2,8 +2,7 @@
 
 use super::Macro;
 use crate::dat::records::{Spell, SpellFlags};
-use crate::driver::Failure;
-use crate::game::{Command, CommandError, GameState, SpellKind, SpellsByKind, Vital};
+use crate::game::{Command, GameState, SpellKind, SpellsByKind, Vital};
 use crate::net::messages::{SpellId, WeenieError};
 use crate::profile::settings::MacroSettings;
 use crate::script::Result;
@@ -40,12 +39,6 @@ pub(super) struct SpellMemory {
     needs_components: Cell<bool>,
     /// Each with the time until which it is passed over.
     refused: RefCell<Vec<(SpellId, Duration)>>,
-}
-
-/// The game's own error, if a server has refused with one.
-pub(super) fn server_error(failure: &Failure) -> Option<WeenieError> {
-    let Failure::Command(CommandError::Server(refusal)) = failure else { return None };
-    refusal.error()
 }
 
 fn has_skill_for(state: GameState<'_>, settings: &MacroSettings, spell: &Spell, spell_use: SpellUse) -> bool {
@@ -137,7 +130,7 @@ impl Macro {
         let Err(failure) = self.bot().cast_in_place(Command::Cast { spell, target }, listed_wand).await else {
             return Ok(true);
         };
-        match server_error(&failure) {
+        match failure.server_error() {
             Some(WeenieError::YourSpellFizzled) => Ok(false),
             Some(WeenieError::YouDontHaveAllTheComponents) => {
                 self.learn_that_components_are_missing(spell);

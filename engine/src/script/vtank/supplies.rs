@@ -1,24 +1,18 @@
 //! What the character carries, sorted for the parts. It is sorted again only when a possession has changed.
 
 use super::Macro;
-use super::restocking::component_names;
+use super::queries::side_pack_with_room;
 use super::work::Work;
 use crate::dat::records::ItemType;
-use crate::driver::{next_tick, poll_once};
-use crate::game::{Command, GameState};
+use crate::game::GameState;
 use crate::net::messages::{ObjectDescriptionFlag, PropertyInt, WeenieClassId};
 use crate::profile::settings::{ConsumableKind, MacroSettings};
-use crate::script::Result;
 use crate::space::Guid;
 use crate::world::WorldObject;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::task::Poll;
 use std::time::Duration;
-
-/// So many appraisals are asked for together.
-const APPRAISALS_AT_ONCE: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Supplies {
@@ -59,13 +53,8 @@ impl Supplies {
                 supplies.has_stacks_to_join |= !open_stacks.insert(item.weenie.weenie_class_id);
             }
         }
-        for pack in state.packs() {
-            let (used, slots) = state.fullness(pack);
-            supplies.free_slots += slots.saturating_sub(used);
-            if used < slots && pack != state.player {
-                supplies.side_pack_with_room.get_or_insert(pack);
-            }
-        }
+        supplies.free_slots = state.free_slots();
+        supplies.side_pack_with_room = side_pack_with_room(state);
         let peas = supplies.stock.iter().filter(|(name, _)| name.ends_with(" Pea"));
         let with_count = |pea: &str| component_names(pea).map(|name| supplies.count(&name)).sum();
         supplies.peas = peas.map(|(name, (pea, _))| (*pea, with_count(name))).collect();
@@ -112,6 +101,14 @@ impl Supplies {
     }
 }
 
+/// A pea's component has the pea's name without "Pea", and with one of these.
+const COMPONENT_ENDINGS: [&str; 4] = ["", " Scarab", " Taper", " Talisman"];
+
+/// The names that a pea's component may have.
+pub(super) fn component_names(pea: &str) -> impl Iterator<Item = String> {
+    COMPONENT_ENDINGS.into_iter().map(move |ending| format!("{}{ending}", pea.trim_end_matches(" Pea")))
+}
+
 /// The objects of a list that are still there.
 pub(super) fn objects<'a>(state: GameState<'a>, items: &'a [Guid]) -> impl Iterator<Item = &'a WorldObject> {
     items.iter().filter_map(move |item| state.object(*item))
@@ -156,23 +153,5 @@ impl Macro {
         let items = self.supplies().unexamined.clone();
         (!items.is_empty())
             .then(|| self.work("Examining supplies", "they are new", async move |this| this.appraise_all(&items).await))
-    }
-
-    /// Asks for several at a time, since each takes a round trip.
-    pub(super) async fn appraise_all(&self, objects: &[Guid]) -> Result<()> {
-        for batch in objects.chunks(APPRAISALS_AT_ONCE) {
-            let mut waiting: Vec<_> =
-                batch.iter().map(|item| Box::pin(self.bot().run(Command::Appraise(*item)))).collect();
-            while !waiting.is_empty() {
-                for index in (0..waiting.len()).rev() {
-                    if let Poll::Ready(result) = poll_once(waiting[index].as_mut()) {
-                        result?;
-                        drop(waiting.swap_remove(index));
-                    }
-                }
-                next_tick().await;
-            }
-        }
-        Ok(())
     }
 }

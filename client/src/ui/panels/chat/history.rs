@@ -65,7 +65,7 @@ impl Entry {
             places.map(|(bytes, place)| (name_bytes.end + bytes.start..name_bytes.end + bytes.end, Link::Place(place)));
         let color = match line.kind {
             ChatMessageType::Emote => Color32::from_gray(190),
-            ChatMessageType::CombatEnemy => theme::BAD,
+            ChatMessageType::CombatEnemy | ChatMessageType::Help => theme::BAD,
             _ => topic_color(line.topic()),
         };
         Self {

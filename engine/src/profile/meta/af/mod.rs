@@ -8,5 +8,5 @@ mod read;
 mod routes;
 mod write;
 
-pub(in crate::profile) use read::read;
+pub(in crate::profile) use read::{AfFile, read};
 pub(in crate::profile) use routes::route_to_af;

@@ -8,7 +8,7 @@ use crate::profile::lines::DEEPEST_NESTING;
 use crate::profile::meta::forms::{Kind, Layout, Operation};
 use crate::profile::meta::{Action, Condition, Meta, Rule};
 use crate::profile::table::Value;
-use crate::profile::{LARGEST_FILE, Profile, ProfileError};
+use crate::profile::{LARGEST_FILE, ProfileError};
 use crate::wire::printable;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::iter::Peekable;
@@ -23,8 +23,14 @@ const MOST_EMBEDDED: usize = 64 << 20;
 
 type Lines<'a> = Peekable<std::vec::IntoIter<Line<'a>>>;
 
-/// A meta, or a route if there is no state. A view's XML may be in a file of its own, under `folder`.
-pub(in crate::profile) fn read(text: &str, folder: Option<&Path>) -> Result<Profile, ProfileError> {
+/// What an `.af` holds, which is a route if it has no state.
+pub(in crate::profile) enum AfFile {
+    Meta(Meta),
+    Route(Route),
+}
+
+/// A view's XML may be in a file of its own, under `folder`.
+pub(in crate::profile) fn read(text: &str, folder: Option<&Path>) -> Result<AfFile, ProfileError> {
     if text.trim().is_empty() {
         return Err(ProfileError::at(1, "it is empty"));
     }
@@ -35,7 +41,7 @@ pub(in crate::profile) fn read(text: &str, folder: Option<&Path>) -> Result<Prof
     if state_lines.is_empty() {
         match routes.as_slice() {
             [] => {}
-            [only] => return Ok(Profile::Route(Route::clone(&only.route))),
+            [only] => return Ok(AfFile::Route(Route::clone(&only.route))),
             [_, second, ..] => return Err(ProfileError::at(second.line, "a file with no state holds only one route")),
         }
     }
@@ -49,7 +55,7 @@ pub(in crate::profile) fn read(text: &str, folder: Option<&Path>) -> Result<Prof
     let rules = reader.states()?;
     let unused = routes.iter().filter(|tagged| !reader.used_tags.contains(tagged.tag));
     let unused_routes = unused.map(|tagged| (tagged.tag.into(), tagged.route.clone())).collect();
-    Ok(Profile::Meta(Meta { rules, other_tables: Vec::new(), unused_routes }))
+    Ok(AfFile::Meta(Meta { rules, other_tables: Vec::new(), unused_routes }))
 }
 
 struct TaggedRoute<'a> {

@@ -1,13 +1,14 @@
 //! Commands that start and stop the macro, and work its meta and its route.
 
-use super::{Begun, PluginCommand, Typed, command, invalid, needless, split_delay};
-use crate::driver::Failure;
+use super::typed::{Begun, PluginCommand, Typed, command, needless, split_delay};
 use crate::game::{Blow, Command};
 use crate::nav::{MapPoint, Node, Task};
-use crate::script::vtank::NOT_ON_THIS_SERVER;
+use crate::script::invalid;
 use crate::script::vtank::functions::parse_coordinates;
-use crate::script::vtank::listener::BROADCAST;
 use crate::script::vtank::orders::Order;
+
+/// The key of a message that has a command for other bots' macros.
+pub(in crate::script::vtank) const BROADCAST: &str = "macro_command";
 
 pub(super) const COMMANDS: &[PluginCommand] = &[
     command("/vt start", "Starts the macro.", |typed| if_allowed(typed, || typed.player.set_running(true))),
@@ -89,7 +90,8 @@ pub(super) const COMMANDS: &[PluginCommand] = &[
 
 /// What is refused is not kept for later, when the player might no longer expect it.
 fn if_allowed(typed: Typed<'_>, change: impl FnOnce()) -> Begun {
-    if typed.player.may_act() { at_once(change) } else { Err(Failure::NotAllowed(NOT_ON_THIS_SERVER)) }
+    typed.player.check_may_act()?;
+    at_once(change)
 }
 
 fn at_once(work: impl FnOnce()) -> Begun {

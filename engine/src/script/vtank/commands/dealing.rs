@@ -1,15 +1,16 @@
 //! Commands that buy and sell, and dealing with a vendor by a loot profile.
 
-use super::items::loose_items;
-use super::{Among, Begun, PluginCommand, Typed, UtilityOption, command, invalid};
+use super::typed::{Among, Begun, PluginCommand, Typed, command};
 use crate::dat::records::ItemType;
 use crate::game::{Command, Destination, GameState, Refusal};
 use crate::net::messages::{ItemProfile, VendorInfo, VendorItem, WeenieClassId};
 use crate::profile::{LootAction, LootProfile};
 use crate::script::Result;
+use crate::script::invalid;
 use crate::script::vtank::Macro;
-use crate::script::vtank::functions::is_called;
 use crate::script::vtank::orders::Order;
+use crate::script::vtank::queries::{carried_count, is_called, loose_items};
+use crate::script::vtank::utility_options::UtilityOption;
 use crate::space::Guid;
 use crate::world::WorldObject;
 use std::sync::Arc;
@@ -143,16 +144,14 @@ fn is_note(item: &WorldObject) -> bool {
 
 fn want(state: GameState<'_>, shop: &VendorInfo, profile: &LootProfile, ware: &VendorItem) -> Option<Want> {
     let object = WorldObject::described(&state.tables.assets, ware.object_id, ware.weenie_description.clone());
-    let held = || crate::script::vtank::functions::carried_count(state, |item| item.name() == object.name());
+    let held = || carried_count(state, |item| item.name() == object.name());
     let missing = match profile.verdict_as_known(state, &object).matched()?.1 {
         LootAction::Keep => None,
         LootAction::KeepUpTo(most) => Some(u32::try_from(most).ok()?.checked_sub(held()).filter(|more| *more > 0)?),
         _ => return None,
     };
     let weenie = &ware.weenie_description;
-    let free_slots: usize =
-        state.packs().map(|pack| state.fullness(pack)).map(|(used, all)| all.saturating_sub(used)).sum();
-    let room = free_slots as u32 * u32::from(weenie.max_stack_size.unwrap_or(1).max(1));
+    let room = state.free_slots() as u32 * u32::from(weenie.max_stack_size.unwrap_or(1).max(1));
     // A ware that never runs out has an amount of -1.
     let most = missing.unwrap_or(u32::MAX).min(room).min(ware.amount.cast_unsigned()).min(MOST_BOUGHT_AT_ONCE);
     let purse = u64::from(state.purse().1);
@@ -257,7 +256,7 @@ impl Macro {
         }
         let carried = || bot.read(|state| state.carried().map(|item| item.guid).collect::<Vec<_>>());
         let earlier = carried();
-        let pack = bot.read(|state| state.packs().find(|pack| state.fullness(*pack).0 < state.fullness(*pack).1));
+        let pack = bot.read(|state| state.packs().find(|pack| state.free_slots_in(*pack) > 0));
         let to = Destination::Inside(pack.ok_or_else(|| invalid("there is no room to split a stack"))?);
         let class = bot.inspect(stack, |stack| stack.weenie.weenie_class_id)?;
         bot.run(Command::Transfer { item: stack, amount: Some(amount), to }).await?;

@@ -1,9 +1,10 @@
 //! Commands that load and save profiles. They reach only the files of one folder.
 
-use super::{Begun, PluginCommand, Typed, command, invalid};
+use super::typed::{Begun, PluginCommand, Typed, command};
 use crate::profile::{Format, LootProfile, Meta, Profile, ProfileKind, open_route};
 use crate::profile::{MacroSettings, ProfileError};
 use crate::script::Result;
+use crate::script::invalid;
 use crate::script::vtank::Macro;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -134,7 +135,7 @@ fn own_settings(typed: Typed<'_>) -> Result<String> {
 fn load_settings(typed: Typed<'_>, name: &str) -> Begun {
     let mut from_file = typed.player.open_profile(name, ProfileKind::Settings, MacroSettings::open)?;
     report(typed, from_file.unsupported().into_iter());
-    typed.player.commands().options.apply_to_all(&mut from_file);
+    typed.player.commands().set_in_all.apply_to(&mut from_file);
     typed.player.change_settings(|settings| *settings = from_file);
     loaded(typed, ProfileKind::Settings, name)
 }

@@ -1,13 +1,15 @@
 //! Commands that use, give, move and salvage things, and that cast spells.
 
-use super::{Among, Begun, PluginCommand, Typed, UtilityOption, command, invalid};
+use super::typed::{Among, Begun, PluginCommand, Typed, command};
 use crate::game::{Command, Destination, GameState, InteractionKind};
 use crate::net::messages::{CombatMode, SpellId};
 use crate::profile::expression::cached_pattern;
 use crate::profile::{LootAction, LootProfile, Verdict};
+use crate::script::invalid;
 use crate::script::vtank::Macro;
-use crate::script::vtank::functions::is_called;
 use crate::script::vtank::orders::Order;
+use crate::script::vtank::queries::{carried_count, is_called, loose_items, side_pack_with_room};
+use crate::script::vtank::utility_options::UtilityOption;
 use crate::script::{Result, SpellName};
 use crate::space::Guid;
 use crate::world::{Kind, WorldObject};
@@ -154,16 +156,6 @@ fn set_combat_state(typed: Typed<'_>) -> Begun {
     })))
 }
 
-/// What is in the packs, but not the packs and foci themselves.
-pub(super) fn loose_items(state: GameState<'_>) -> impl Iterator<Item = &WorldObject> {
-    state.packs().flat_map(move |pack| state.loose_items(pack)).filter_map(move |item| state.object(item))
-}
-
-fn has_room(state: GameState<'_>, pack: Guid) -> bool {
-    let (used, slots) = state.fullness(pack);
-    used < slots
-}
-
 impl Macro {
     /// Does what a double click does.
     pub(in crate::script::vtank) fn use_order(&self, object: Guid) -> Order {
@@ -244,10 +236,10 @@ impl Macro {
     }
 
     /// How many the character has of things that have an item's or a ware's name.
-    pub(super) fn count_like(&self, item: Guid) -> u32 {
+    fn count_like(&self, item: Guid) -> u32 {
         self.bot().read(|state| {
             let name = state.weenie(item).map(|weenie| weenie.name.as_str());
-            crate::script::vtank::functions::carried_count(state, |other| Some(other.name()) == name)
+            carried_count(state, |other| Some(other.name()) == name)
         })
     }
 
@@ -318,9 +310,7 @@ impl Macro {
     async fn cram(&self) -> Result<()> {
         let items: Vec<Guid> = self.bot().read(|state| state.loose_items(state.player).collect());
         for item in items {
-            let Some(pack) = self.bot().read(|state| state.packs().skip(1).find(|pack| has_room(state, *pack))) else {
-                break;
-            };
+            let Some(pack) = self.bot().read(side_pack_with_room) else { break };
             self.bot().run(Command::put(item, Destination::Inside(pack))).await?;
         }
         Ok(())
@@ -335,7 +325,7 @@ impl Macro {
             let pack = self.bot().read(|state| {
                 let holds_it = |pack: &Guid| state.loose_items(*pack).any(|inside| inside == item);
                 let mut packs = digits.chars().filter_map(|digit| state.packs().nth(digit.to_digit(10)? as usize));
-                packs.find(|pack| holds_it(pack) || has_room(state, *pack)).filter(|pack| !holds_it(pack))
+                packs.find(|pack| holds_it(pack) || state.free_slots_in(*pack) > 0).filter(|pack| !holds_it(pack))
             });
             if let Some(pack) = pack {
                 self.bot().run(Command::put(item, Destination::Inside(pack))).await?;

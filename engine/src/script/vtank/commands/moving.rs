@@ -1,13 +1,11 @@
 //! Commands that turn, jump, hold keys, follow and take portals.
 
-use super::{Among, Begun, PluginCommand, Typed, command, invalid};
-use crate::game::Command;
+use super::typed::{Among, Begun, PluginCommand, Typed, command};
 use crate::motion::Controls;
 use crate::nav::{JumpDirection, Route, RouteKind};
 use crate::profile::settings::seconds;
 use crate::script::Result;
-use crate::script::vtank::Macro;
-use crate::script::vtank::navigation::jump_keys;
+use crate::script::vtank::motions::{Motion, jump_keys, keys};
 use crate::script::vtank::orders::Order;
 use std::sync::Arc;
 
@@ -57,63 +55,6 @@ pub(super) const COMMANDS: &[PluginCommand] = &[
     command("/ub portal[p] NAME", "Takes a portal.", |typed| take_portal(typed, typed.text()?)),
     command("/ub closestportal", "Takes the nearest.", |typed| take_portal(typed, "closestportal")),
 ];
-
-/// A key that a meta can hold down.
-#[derive(Clone, Copy)]
-pub(in crate::script::vtank) struct Motion(usize);
-
-/// Each motion's name, and its key on retail's keyboard.
-const MOTIONS: [(&str, char); 7] = [
-    ("Forward", 'w'),
-    ("Backward", 'x'),
-    ("TurnLeft", 'a'),
-    ("TurnRight", 'd'),
-    ("StrafeLeft", 'z'),
-    ("StrafeRight", 'c'),
-    ("Walk", 's'),
-];
-
-/// Whether each of the motions is held.
-pub(super) type Motions = [bool; MOTIONS.len()];
-
-impl Motion {
-    pub(in crate::script::vtank) fn named(name: &str) -> Result<Self> {
-        let index = MOTIONS.iter().position(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
-        index.map(Self).ok_or_else(|| invalid(format!("the motions are {}", MOTIONS.map(|(name, _)| name).join(", "))))
-    }
-}
-
-impl Macro {
-    pub(in crate::script::vtank) fn holds_motion(&self, motion: Motion) -> bool {
-        self.commands().motions.get()[motion.0]
-    }
-
-    pub(in crate::script::vtank) fn set_motion(&self, motion: Motion, is_held: bool) -> Result<()> {
-        self.check_may_act()?;
-        let mut held = self.commands().motions.get();
-        held[motion.0] = is_held;
-        self.hold_motions(held);
-        Ok(())
-    }
-
-    pub(in crate::script::vtank) fn release_motions(&self) {
-        self.hold_motions(Motions::default());
-    }
-
-    fn hold_motions(&self, held: Motions) {
-        // The player's own keys win.
-        if self.commands().motions.replace(held) != held && self.bot().player_steering().is_none() {
-            let letters: String =
-                MOTIONS.iter().zip(held).filter(|(_, is_held)| *is_held).map(|((_, key), _)| key).collect();
-            self.bot().submit(Command::Move(keys(&letters)));
-        }
-    }
-}
-
-fn keys(letters: &str) -> Controls {
-    let axis = |more, less| i8::from(letters.contains(more)) - i8::from(letters.contains(less));
-    Controls { forward: axis('w', 'x'), sidestep: axis('c', 'z'), turn: axis('d', 'a'), walk: letters.contains('s') }
-}
 
 /// From the fourth parameter of VirindiTank's jumps.
 pub(super) fn jump_direction(typed: Typed<'_>) -> Result<JumpDirection> {

@@ -1,18 +1,18 @@
 //! Commands that only tell the player something.
 
-use super::{Begun, PluginCommand, Typed, command, invalid, needless};
+use super::typed::{Begun, PluginCommand, Typed, command, needless};
 use crate::files::{FileKind, Output};
 use crate::game::{Command, GameState, Refusal};
 use crate::net::messages::{CreatureType, MaterialType, SpellId};
 use crate::profile::expression::{Lifetime, Value};
 use crate::profile::{FloatKey, IntKey, ObjectClass, StringKey, Verdict};
+use crate::script::invalid;
 use crate::script::vtank::SpellUse;
 use crate::script::vtank::functions::Function;
 use crate::script::vtank::orders::Order;
 use crate::world::WorldObject;
 
 pub(super) const COMMANDS: &[PluginCommand] = &[
-    command("/vt help", "Lists these commands.", |typed| list(typed, super::all().map(|command| command.usage))),
     command("/vt listmetafunctions", "Lists the functions.", |typed| list(typed, Function::all().map(Function::name))),
     command("/vt metafunchelp FUNCTION", "Shows a function's parameters.", |typed| {
         let declared =
@@ -87,7 +87,7 @@ pub(super) const COMMANDS: &[PluginCommand] = &[
     command("/vt dumpmats", "Writes `matdump.txt`.", |typed| dump(typed, "matdump.txt", rows(MaterialType::NAMED))),
 ];
 
-fn list<T: Into<String>>(typed: Typed<'_>, items: impl Iterator<Item = T>) -> Begun {
+pub(super) fn list<T: Into<String>>(typed: Typed<'_>, items: impl Iterator<Item = T>) -> Begun {
     typed.player.note(items.map(T::into).collect::<Vec<String>>().join("; "));
     Ok(None)
 }
@@ -136,6 +136,6 @@ fn dump(typed: Typed<'_>, file: &str, rows: Vec<(u32, String)>) -> Begun {
     let path = typed.player.path_in_folder(file)?;
     let text: String =
         rows.iter().map(|(number, name)| format!("{number}\t{}\n", crate::wire::printable(name))).collect();
-    Output::new(&path, FileKind::Text).write(text.as_bytes()).map_err(|error| invalid(error.to_string()))?;
+    Output::new(&path, FileKind::Text).write(text.as_bytes()).map_err(invalid)?;
     typed.tell(format!("Wrote {}.", path.display()))
 }

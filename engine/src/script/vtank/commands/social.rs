@@ -1,6 +1,6 @@
 //! Commands for fellowships, allegiances, trades and the server's questions.
 
-use super::{Among, Begun, PluginCommand, Typed, command};
+use super::typed::{Among, Begun, PluginCommand, Typed, command};
 use crate::game::{AllegianceStep, Command, FellowshipStep, Refusal, TradeStep};
 use crate::profile::settings::seconds;
 use crate::script::Result;

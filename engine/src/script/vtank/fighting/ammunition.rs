@@ -1,7 +1,5 @@
 //! Makes ammunition from heads and shafts. The client has no recipes, so they are told by their names.
 
-use super::is_trained;
-use super::weapons::{Arms, Supply};
 use crate::dat::records::{ItemType, Skill};
 use crate::game::{Command, GameState};
 use crate::net::messages::{AmmoType, CombatMode, DamageType};
@@ -97,7 +95,7 @@ fn go_together(heads: &str, shafts: &str, kind: AmmoType) -> bool {
 
 /// All that the character has the parts and the skill to make, of one kind.
 pub(super) fn recipes(state: GameState<'_>, settings: &MacroSettings, kind: AmmoType) -> Vec<Recipe> {
-    if !is_trained(state, Skill::Fletching) {
+    if !state.sheet.is_trained(Skill::Fletching) {
         return Vec::new();
     }
     let fletching = ItemType::CRAFT_FLETCHING_BASE | ItemType::CRAFT_FLETCHING_INTERMEDIATE;
@@ -121,16 +119,15 @@ impl Macro {
         recipes
     }
 
-    pub(super) fn fletching_work(&self, arms: &Arms) -> Option<Work> {
-        let Some(Supply::ToBeMade(recipe)) = arms.supply else { return None };
+    pub(super) fn fletching_work(&self, recipe: Recipe) -> Work {
         let doing = format!("Making ammunition from {}", self.name_of(recipe.heads));
-        Some(self.work(doing, "there is none of that element", async move |this| {
+        self.work(doing, "there is none of that element", async move |this| {
             this.fights().fletching.borrow_mut().0.push(recipe.heads);
             this.bot().run(Command::SetCombatMode(CombatMode::NonCombat)).await?;
             let result = this.bot().craft(recipe.heads, recipe.shafts, 1, true).await;
             this.fights().armoury.borrow_mut().forget();
             result
-        }))
+        })
     }
 }
 

@@ -3,13 +3,12 @@
 //! They are those of the settings' list of items. With no weapon there, they are what the player had in hand or,
 //! failing that, the best that is carried.
 
-use super::is_trained;
 use crate::dat::records::{AttackType, ItemType, Skill};
 use crate::game::{Examination, FactTopic, GameState, Mark, SHORTCUTS};
 use crate::net::messages::{
     AmmoType, CombatMode, CreatureType, DamageType, EquipMask, ImbuedEffectType, PropertyInt, WeaponType,
 };
-use crate::profile::settings::{ItemUses, MacroSettings, OffHandChoice, WeaponChoice};
+use crate::profile::settings::{ConsumableKind, ItemUses, MacroSettings, OffHandChoice, WeaponChoice};
 use crate::script::vtank::Macro;
 use crate::script::vtank::work::Work;
 use crate::space::Guid;
@@ -139,7 +138,7 @@ fn skill_with(state: GameState<'_>, item: &WorldObject) -> u32 {
     let profile = item.appraisal().and_then(|appraisal| appraisal.weapon_profile.as_ref());
     let own = [profile.map_or(Skill::None, |profile| profile.skill)];
     let skills: &[Skill] = if item.weenie.is_caster() { &[Skill::WarMagic, Skill::VoidMagic] } else { &own };
-    let trained = skills.iter().filter(|skill| is_trained(state, **skill));
+    let trained = skills.iter().filter(|skill| state.sheet.is_trained(**skill));
     trained.map(|skill| state.sheet.skill(*skill)).max().unwrap_or(0)
 }
 
@@ -148,11 +147,14 @@ fn carried_weapons(state: GameState<'_>) -> Vec<&WorldObject> {
     let is_weapon = |item: &&WorldObject| mode_of(item).is_some() && state.owns(item.guid);
     let shortcuts = (0..SHORTCUTS).filter_map(|slot| state.object(state.sheet.options().shortcut(slot)?));
     let handy: Vec<_> = shortcuts.filter(is_weapon).collect();
-    if handy.is_empty() { possessions(state).filter(is_weapon).collect() } else { handy }
+    if handy.is_empty() { state.possessions().filter(is_weapon).collect() } else { handy }
 }
 
-fn possessions(state: GameState<'_>) -> impl Iterator<Item = &WorldObject> {
-    state.worn().map(|(item, _)| item).chain(state.carried())
+/// The carried phials that the list of consumables has.
+fn phials<'a>(state: GameState<'a>, settings: &MacroSettings) -> Vec<&'a WorldObject> {
+    let listed = settings.tables.consumables.iter().filter(|listed| listed.kind == ConsumableKind::Grenade);
+    let find = |name: &str| state.possessions().find(|item| item.name().eq_ignore_ascii_case(name));
+    listed.filter_map(|listed| find(&listed.name)).collect()
 }
 
 /// Goes through what the character has, and notes which appraisals are missing.
@@ -187,7 +189,7 @@ impl<'a> Survey<'a> {
                 && weapons.iter().any(|weapon| weapon.ammunition == item.weenie.ammunition())
                 && super::ammunition::is_allowed(item.name(), self.settings)
         };
-        let stacks = possessions(self.state).filter(fits).collect();
+        let stacks = self.state.possessions().filter(fits).collect();
         self.usable(stacks, FactTopic::Wielding).into_iter().map(|item| Weapon::of(item, self.settings)).collect()
     }
 
@@ -243,7 +245,7 @@ impl<'a> Survey<'a> {
         let ammunition = self.ammunition_for(&[weapons.as_slice(), &reserves].concat());
 
         let mut essences = Vec::new();
-        if self.settings.summon_pets && is_trained(state, Skill::Summoning) {
+        if self.settings.summon_pets && state.sheet.is_trained(Skill::Summoning) {
             essences = if has_list { listed.clone() } else { state.carried().collect() };
             essences.retain(|item| super::pets::is_essence(state, item));
         }
@@ -251,7 +253,7 @@ impl<'a> Survey<'a> {
 
         let mut spell_items = listed;
         spell_items.retain(|item| item.weenie.caster_spell().is_some());
-        spell_items.extend(super::debuffs::phials(state, self.settings));
+        spell_items.extend(phials(state, self.settings));
         let spell_items = self.usable(spell_items, FactTopic::Wielding);
 
         let guids = |items: Vec<&WorldObject>| items.into_iter().map(|item| item.guid).collect();

@@ -4,7 +4,7 @@ use super::targets::Target;
 use crate::net::messages::WeenieDescription;
 use crate::script::Result;
 use crate::script::vtank::Macro;
-use crate::script::vtank::functions::{is_called, landscape};
+use crate::script::vtank::queries::{is_called, landscape};
 use crate::space::Guid;
 use crate::world::WorldObject;
 

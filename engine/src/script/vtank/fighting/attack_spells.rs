@@ -1,6 +1,5 @@
 //! Chooses between bolts, arcs, streaks, rings and life magic's harm, and casts one at a monster.
 
-use super::is_trained;
 use super::targets::Target;
 use super::weapons::Arms;
 use crate::dat::records::Skill;
@@ -8,6 +7,7 @@ use crate::game::{Command, GameState, SpellKind, Vital};
 use crate::net::messages::{DamageType, SpellId};
 use crate::profile::settings::{Element, MonsterActions, UseArcs};
 use crate::script::Result;
+use crate::script::verbs::SHARE_OF_RANGE;
 use crate::script::verbs::is_out_of_reach;
 use crate::script::vtank::Macro;
 use crate::script::vtank::spells::{Recipient, SpellUse};
@@ -18,8 +18,6 @@ use crate::space::Guid;
 const STREAK_SHARE: f32 = 0.4;
 /// In degrees. A turn that is smaller is left to the server.
 const LONG_TURN: f32 = 45.0;
-/// A caster that is too far comes within this share of a spell's range, as the monster may move.
-const SHARE_OF_RANGE: f32 = 0.8;
 /// Martyr's Hecatomb is paid for with health, and so is cast only above this share of it.
 const HEALTH_TO_SPARE: f32 = 0.9;
 
@@ -83,7 +81,7 @@ impl Macro {
     fn attack_spell(&self, target: &Target, arms: &Arms) -> Option<SpellId> {
         let of_elements = || arms.elements.iter().find_map(|element| self.elemental_spell(target, *element));
         let of_void = || self.elemental_spell(target, DamageType::NETHER);
-        let is_trained = |skill| self.bot().read(|state| is_trained(state, skill));
+        let is_trained = |skill| self.bot().read(|state| state.sheet.is_trained(skill));
         match target.rule.element {
             Element::Harm => self.hunting_spell(SpellKind::Harm(Vital::Health)),
             Element::Drain => self.life_spell(),

@@ -1,6 +1,5 @@
 //! Strikes and shoots at a monster, until it is dead or something else is more pressing.
 
-use super::is_trained;
 use super::targets::Target;
 use super::weapons::{Arms, Supply};
 use crate::dat::records::{AttackHeight, Skill};
@@ -8,6 +7,7 @@ use crate::driver::{Failure, next_tick, poll_once};
 use crate::game::{Blow, Command, CommandError, Refusal};
 use crate::net::messages::{CombatMode, DamageType};
 use crate::script::Result;
+use crate::script::verbs::MELEE_REACH;
 use crate::script::verbs::{StopOnDrop, is_out_of_reach};
 use crate::script::vtank::Macro;
 use crate::script::vtank::work::Work;
@@ -16,8 +16,6 @@ use std::pin::pin;
 use std::task::Poll;
 use std::time::Duration;
 
-/// Metres between the two bodies.
-pub(super) const MELEE_REACH: f32 = 0.6;
 /// The server leads the character the last metres itself, and keeps it by a monster that moves.
 const NEAR_ENOUGH_TO_STRIKE: f32 = 2.5;
 /// The slowest crossbow has shot within this time, so this much of an attack counts as one attempt.
@@ -69,8 +67,9 @@ impl Macro {
 
     fn blow(&self, arms: &Arms) -> Blow {
         let settings = self.settings();
-        let (own_power, is_reckless) =
-            self.bot().read(|state| (state.interactions.combat_bar.blow.power, is_trained(state, Skill::Recklessness)));
+        let (own_power, is_reckless) = self
+            .bot()
+            .read(|state| (state.interactions.combat_bar.blow.power, state.sheet.is_trained(Skill::Recklessness)));
         let power = match settings.auto_attack_power {
             false => own_power,
             true if settings.use_recklessness && is_reckless => {

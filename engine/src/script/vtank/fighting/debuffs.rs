@@ -7,15 +7,12 @@ use crate::dat::records::{Skill, SpellType};
 use crate::driver::Failure;
 use crate::game::{Blow, Command, CommandError, GameState, SpellKind};
 use crate::net::messages::{CombatMode, DamageType, EquipMask, PropertyInt, SpellId};
-use crate::profile::settings::{
-    ConsumableKind, DebuffSelectionMethod, Element, MacroSettings, MonsterActions, seconds,
-};
+use crate::profile::settings::{DebuffSelectionMethod, Element, MonsterActions, seconds};
 use crate::script::Result;
 use crate::script::verbs::StopOnDrop;
 use crate::script::vtank::Macro;
 use crate::script::vtank::work::Work;
 use crate::space::Guid;
-use crate::world::WorldObject;
 use std::time::Duration;
 
 /// A debuff that has to fly to its monster is not cast again for this long.
@@ -64,13 +61,6 @@ pub(super) struct Debuff {
     /// The skill or the spellcraft that the monster's magic defence is set against.
     skill: u32,
     is_projectile: bool,
-}
-
-/// The carried phials that the list of consumables has.
-pub(super) fn phials<'a>(state: GameState<'a>, settings: &MacroSettings) -> Vec<&'a WorldObject> {
-    let listed = settings.tables.consumables.iter().filter(|listed| listed.kind == ConsumableKind::Grenade);
-    let find = |name: &str| state.worn().map(|(item, _)| item).chain(state.carried()).find(|item| item.name() == name);
-    listed.filter_map(|listed| find(&listed.name)).collect()
 }
 
 impl Target {

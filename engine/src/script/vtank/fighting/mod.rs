@@ -13,18 +13,19 @@ mod weaknesses;
 mod weapons;
 
 use super::Macro;
-use super::buff_list::is_trained;
 use super::work::Work;
 use crate::game::{BlowDirection, Event, GameState};
 use crate::net::messages::{ChatMessageType, CombatMode};
 use crate::profile::settings::seconds;
 use crate::script::Result;
+use crate::script::verbs::MELEE_REACH;
 use crate::space::Guid;
 use crate::world::ObjectEvent;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 use targets::Target;
+use weapons::Supply;
 
 /// A walk to a monster that takes longer is given up.
 const LONGEST_APPROACH: Duration = Duration::from_secs(40);
@@ -92,9 +93,10 @@ impl Macro {
         if let Some(debuff) = self.due_debuff(target, &arms) {
             return Some(self.debuff_work(target, &arms, debuff));
         }
-        match arms.mode {
-            CombatMode::Magic => self.attack_spell_work(target, &arms),
-            _ => Some(self.fletching_work(&arms).unwrap_or_else(|| self.blows_work(target, arms))),
+        match (arms.mode, arms.supply) {
+            (CombatMode::Magic, _) => self.attack_spell_work(target, &arms),
+            (_, Some(Supply::ToBeMade(recipe))) => Some(self.fletching_work(recipe)),
+            _ => Some(self.blows_work(target, arms)),
         }
     }
 
@@ -106,7 +108,7 @@ impl Macro {
         }
         let target = self.best_distant_target()?;
         // Any nearer than this, the attack takes over anyway.
-        let gap = (settings.attack_distance.metres().min(target.distance) / 2.0).max(blows::MELEE_REACH);
+        let gap = (settings.attack_distance.metres().min(target.distance) / 2.0).max(MELEE_REACH);
         Some(self.close_in_work(&target, gap, format!("it is {:.0} m away", target.distance)))
     }
 

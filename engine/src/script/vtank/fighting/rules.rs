@@ -6,6 +6,7 @@ use crate::net::messages::{CreatureType, PropertyInt, WeenieClassId};
 use crate::profile::expression::{Expression, Value};
 use crate::profile::settings::{MacroSettings, MonsterRule, SettingValue};
 use crate::script::vtank::Macro;
+use crate::script::vtank::queries::living_monsters;
 use crate::script::vtank::work::Work;
 use crate::space::Guid;
 use crate::wire::camel_case_words;
@@ -105,7 +106,7 @@ impl Macro {
             let is_stranger = |monster: &&WorldObject| {
                 self.creature(monster).is_none() && state.distance_to(monster).is_some_and(|metres| metres <= reach)
             };
-            super::targets::living_monsters(state).find(is_stranger).map(|monster| monster.guid)
+            living_monsters(state).find(is_stranger).map(|monster| monster.guid)
         })?;
         self.creature_appraisal_work(stranger)
     }

@@ -1,12 +1,11 @@
 //! Chooses among the monsters that are near.
 
-use super::rules::Creature;
-use crate::game::GameState;
 use crate::net::messages::CreatureType;
 use crate::profile::settings::{DebuffEachFirst, MacroSettings, MonsterActions, MonsterRule, TargetSelectMethod};
 use crate::script::vtank::Macro;
+use crate::script::vtank::queries::living_monsters;
 use crate::space::{Guid, shortest_turn};
-use crate::world::{Kind, WorldObject};
+use crate::world::WorldObject;
 use std::rc::Rc;
 
 /// The boxes of a rule that ask for harm, and not only for debuffs.
@@ -50,13 +49,6 @@ impl Target {
     }
 }
 
-pub(super) fn living_monsters(state: GameState<'_>) -> impl Iterator<Item = &WorldObject> {
-    let is_there = move |monster: &&WorldObject| {
-        !monster.is_dead() && !monster.weenie.is_hidden() && !state.objects.is_left_behind(monster)
-    };
-    state.objects.iter().filter(|object| Kind::of(&object.weenie) == Kind::Monster).filter(is_there)
-}
-
 impl Macro {
     /// The living monsters within so many metres, but for those that are blacklisted or have a priority below 0.
     pub(super) fn monsters_within(&self, metres: f32) -> Vec<Target> {
@@ -74,7 +66,7 @@ impl Macro {
                 let rule = Some(self.rule_for(state, monster, distance)).filter(|rule| rule.priority >= 0)?;
                 let heading = way.x.atan2(way.y).to_degrees().rem_euclid(360.0);
                 let angle = shortest_turn(heading - here.frame.heading()).abs();
-                let species = self.creature(monster).and_then(|Creature { species, .. }| species);
+                let species = self.creature(monster).and_then(|creature| creature.species);
                 Some(Target { guid: monster.guid, rule, species, distance, heading, angle, is_hidden: false })
             };
             living_monsters(state).filter_map(consider).collect()

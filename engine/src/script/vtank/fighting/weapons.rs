@@ -2,7 +2,6 @@
 
 use super::ammunition::{self, Recipe};
 use super::armoury::{Armoury, Weapon};
-use super::is_trained;
 use super::targets::Target;
 use super::weaknesses::elements_against;
 use crate::dat::records::Skill;
@@ -205,7 +204,7 @@ impl Macro {
 fn fights_with_spells(state: GameState<'_>) -> bool {
     use Skill::*;
     let best = |skills: &[Skill]| {
-        let trained = skills.iter().filter(|skill| is_trained(state, **skill));
+        let trained = skills.iter().filter(|skill| state.sheet.is_trained(**skill));
         trained.map(|skill| state.sheet.skill(*skill)).max()
     };
     best(&[WarMagic, VoidMagic]) > best(&[HeavyWeapons, LightWeapons, FinesseWeapons, TwoHandedCombat, MissileWeapons])
@@ -237,6 +236,8 @@ fn off_hand(
         OffHandChoice::Item(item) => {
             Some(item).filter(|item| state.owns(*item) && main.is_none_or(|main| main.guid != *item))
         }
-        OffHandChoice::Auto => shield().or_else(|| second_weapon().filter(|_| is_trained(state, Skill::DualWield))),
+        OffHandChoice::Auto => {
+            shield().or_else(|| second_weapon().filter(|_| state.sheet.is_trained(Skill::DualWield)))
+        }
     }
 }

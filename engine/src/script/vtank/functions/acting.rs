@@ -1,12 +1,14 @@
 //! Functions that have the character act, or that work the macro and its views.
 
-use super::{Call, Evaluated, Function, function};
+use super::call::{Call, Function, function};
 use crate::game::{Command, Destination};
+use crate::profile::expression::Evaluated;
 use crate::profile::expression::Value;
 use crate::profile::settings::SettingValue;
 use crate::script::vtank::SpellUse;
-use crate::script::vtank::commands::{Motion, UtilityOption};
+use crate::script::vtank::motions::Motion;
 use crate::script::vtank::orders::Order;
+use crate::script::vtank::utility_options::UtilityOption;
 use crate::space::Guid;
 
 /// What `actiontrycastbyid` gives for a spell that the character cannot cast.

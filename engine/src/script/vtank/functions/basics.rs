@@ -1,6 +1,8 @@
 //! Functions of variables, logic, numbers and text.
 
-use super::{Call, Evaluated, Function, formats, function};
+use super::call::{Call, Function, function};
+use super::formats;
+use crate::profile::expression::Evaluated;
 use crate::profile::expression::Lifetime::{self, Global, Persistent, Session};
 use crate::profile::expression::Value;
 use crate::profile::settings::seconds;

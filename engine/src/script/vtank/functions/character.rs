@@ -1,17 +1,17 @@
 //! Functions of the character: its sheet, its spells, its fellowship and its quests.
 
-use super::{Call, Evaluated, Function, function, signed};
+use super::call::{Call, Function, function, signed};
 use crate::dat::records::{Skill, Spell, SpellComponent};
-use crate::game::{GameState, Phase, Trait, Vital};
+use crate::game::{Phase, Trait, Vital};
 use crate::net::messages::{CombatMode, EquipMask, Fellow, Fellowship, SpellId};
+use crate::profile::expression::Evaluated;
 use crate::profile::expression::Value;
 use crate::script::vtank::SpellUse;
+use crate::script::vtank::queries::{MOST_FELLOWS, burden_percent, seconds_left};
 use crate::script::vtank::quests::Quest;
 use crate::space::Guid;
 use crate::world::WorldObject;
 use std::hash::BuildHasher;
-
-const FULL_FELLOWSHIP: usize = 9;
 
 pub(super) const CHARACTER: &[Function] = &[
     function("getcharintprop[key]", |call| own(call, |me, key| me.int(key.into()).into())),
@@ -98,9 +98,9 @@ pub(super) const FELLOWSHIP: &[Function] = &[
     function("getfellowshipisleader[]", |call| fellowship(call, |all, me| all.leader_id == me)),
     function("getfellowshipisopen[]", |call| fellowship(call, |all, _| all.open)),
     function("getfellowshiplocked[]", |call| fellowship(call, |all, _| all.locked)),
-    function("getfellowshipisfull[]", |call| Ok((fellows(call).len() >= FULL_FELLOWSHIP).into())),
+    function("getfellowshipisfull[]", |call| Ok((fellows(call).len() >= MOST_FELLOWS).into())),
     function("getfellowshipcanrecruit[]", |call| {
-        let has_room = fellows(call).len() < FULL_FELLOWSHIP;
+        let has_room = fellows(call).len() < MOST_FELLOWS;
         fellowship(call, |all, me| has_room && (all.open || all.leader_id == me))
     }),
     function("getfellownames[]", |call| Value::list(fellows(call).into_iter().map(|(_, fellow)| fellow.name))),
@@ -122,16 +122,6 @@ pub(super) const QUESTS: &[Function] = &[
     function("getquestktrequired[quest]", |call| Ok(quest(call).map(|quest| quest.most_solves).into())),
     function("isrefreshingquests[]", |call| Ok(call.player.is_refreshing_quests().into())),
 ];
-
-pub(in crate::script::vtank) fn burden_percent(state: GameState<'_>) -> f32 {
-    (state.sheet.burden() * 100.0).round()
-}
-
-/// The most that is left of the spells that pass a test. One that an item gives never ends.
-pub(in crate::script::vtank) fn seconds_left(state: GameState<'_>, is_wanted: impl Fn(SpellId) -> bool) -> Option<f64> {
-    let active = state.sheet.enchantments().filter(|active| is_wanted(active.enchantment.id.id));
-    active.map(|active| active.seconds_left(state.now).unwrap_or(f64::MAX)).reduce(f64::max)
-}
 
 fn own(call: Call<'_>, property: fn(&WorldObject, u32) -> Value) -> Evaluated {
     let key = call.id(0)?;

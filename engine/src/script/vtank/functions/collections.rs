@@ -1,6 +1,7 @@
 //! Functions of lists and dictionaries.
 
-use super::{Call, Evaluated, Function, function};
+use super::call::{Call, Function, function};
+use crate::profile::expression::Evaluated;
 use crate::profile::expression::{Collection, Lifetime, Value};
 
 pub(super) const LISTS: &[Function] = &[
@@ -66,7 +67,7 @@ pub(super) const DICTIONARIES: &[Function] = &[
         let dictionary = call.dictionary(0)?;
         Ok(dictionary.position(&call.text(1)).and_then(|index| dictionary.remove(index)).is_some().into())
     }),
-    function("dictkeys[dictionary]", |call| Value::list(call.dictionary(0)?.keys().iter().cloned().map(Value::Text))),
+    function("dictkeys[dictionary]", |call| Value::list(call.dictionary(0)?.keys().into_iter().map(Value::Text))),
     function("dictvalues[dictionary]", |call| Value::list(call.dictionary(0)?.values().iter().cloned())),
     function("dictsize[dictionary]", |call| Ok(call.dictionary(0)?.values().len().into())),
     function("dictclear[dictionary]", |call| {
@@ -77,7 +78,7 @@ pub(super) const DICTIONARIES: &[Function] = &[
 ];
 
 fn copy_of(dictionary: &Collection) -> Evaluated {
-    Value::dictionary(dictionary.keys().iter().cloned().zip(dictionary.values().iter().cloned()))
+    Value::dictionary(dictionary.keys().into_iter().zip(dictionary.values().iter().cloned()))
 }
 
 /// A copy, since the code that is run on the items may change the list.

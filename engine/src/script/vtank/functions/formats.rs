@@ -1,7 +1,7 @@
 //! Numbers and dates in .NET's formats, and coordinates as metas write them.
 
-use super::Evaluated;
 use crate::nav::MapPoint;
+use crate::profile::expression::Evaluated;
 use crate::profile::expression::{Value, cached_caseless_pattern};
 
 const MOST_DIGITS: usize = 99;

@@ -1,11 +1,14 @@
 //! Functions of places and objects, and the searches that find objects.
 
-use super::{Call, Evaluated, Function, function, parse_coordinates, signed};
+use super::call::{Call, Function, function, signed};
+use super::formats::parse_coordinates;
 use crate::game::{Command, GameState};
 use crate::nav::MapPoint;
 use crate::net::messages::{ContainerType, CreatureProfile};
+use crate::profile::expression::Evaluated;
 use crate::profile::expression::Value;
 use crate::profile::{FloatKey, IntKey, ObjectClass, StringKey};
+use crate::script::vtank::queries::{carried_count, find_possession, is_called, landscape};
 use crate::space::Guid;
 use crate::world::{ItemLocation, WorldObject};
 
@@ -92,9 +95,7 @@ pub(super) const PROPERTIES: &[Function] = &[
     function("hascorpsebeenopenedbyme[object]", |call| {
         call.inspect(|state, of| state.interactions.has_opened(of.guid))
     }),
-    function("getfreeitemslots[object?]", |call| {
-        pack(call, |state, pack| state.fullness(pack).1.saturating_sub(state.fullness(pack).0))
-    }),
+    function("getfreeitemslots[object?]", |call| pack(call, |state, pack| state.free_slots_in(pack))),
     function("getcontaineritemcount[object?]", |call| pack(call, |state, pack| state.fullness(pack).0)),
     function("getfreecontainerslots[object?]", |call| {
         pack(call, |state, pack| {
@@ -163,27 +164,6 @@ pub(super) const SEARCHES: &[Function] = &[
     function("getinventorycountbytemplatetype[type]", |call| count(call, of_type(call)?)),
 ];
 
-/// What the character carries, and then what it wears.
-pub(in crate::script::vtank) fn possessions(state: GameState<'_>) -> impl Iterator<Item = &WorldObject> {
-    state.carried().chain(state.worn().map(|(item, _)| item))
-}
-
-/// What stands in the world, the character included.
-pub(in crate::script::vtank) fn landscape(state: GameState<'_>) -> impl Iterator<Item = &WorldObject> {
-    state.objects.iter().filter(move |object| object.position().is_some() && !state.objects.is_left_behind(object))
-}
-
-/// How many the character has of the items that pass a test, counting through stacks.
-pub(in crate::script::vtank) fn carried_count(state: GameState<'_>, test: impl Fn(&WorldObject) -> bool) -> u32 {
-    possessions(state).filter(|item| test(item)).map(|item| u32::from(item.weenie.count())).sum()
-}
-
-/// Whether an object has a name, with its material or without, in any letter case.
-pub(in crate::script::vtank) fn is_called(object: &WorldObject, name: &str) -> bool {
-    object.name().eq_ignore_ascii_case(name)
-        || object.weenie.material.is_some() && object.full_name().eq_ignore_ascii_case(name)
-}
-
 fn of_class(call: Call<'_>) -> Evaluated<Test> {
     let class = ObjectClass::from(call.id(0)?);
     Ok(Box::new(move |object| ObjectClass::of(&object.weenie) == class))
@@ -208,7 +188,7 @@ fn search(call: Call<'_>, among: Among, test: Test) -> Evaluated<Vec<Guid>> {
     let if_wanted = |object: &WorldObject| test(object).then_some(object.guid);
     Ok(call.player.bot().read(|state| match among {
         All => state.objects.iter().filter(|of| !state.objects.is_left_behind(of)).filter_map(if_wanted).collect(),
-        Inventory => possessions(state).filter_map(if_wanted).collect(),
+        Inventory => state.possessions().filter_map(if_wanted).collect(),
         Landscape => landscape(state).filter_map(if_wanted).collect(),
     }))
 }
@@ -218,7 +198,8 @@ fn all(call: Call<'_>, among: Among, test: Test) -> Evaluated {
 }
 
 fn first(call: Call<'_>, test: Test) -> Evaluated {
-    Ok(search(call, Inventory, test)?.first().copied().into())
+    spend_on_search(call)?;
+    call.read(|state| find_possession(state, test).map(|item| item.guid))
 }
 
 fn nearest(call: Call<'_>, test: Test) -> Evaluated {

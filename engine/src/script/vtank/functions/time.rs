@@ -1,6 +1,8 @@
 //! Functions of stopwatches, the real date, and Dereth's calendar.
 
-use super::{Call, Evaluated, Function, formats, function};
+use super::call::{Call, Function, function};
+use super::formats;
+use crate::profile::expression::Evaluated;
 use crate::profile::expression::{Stopwatch, Value};
 use jiff::tz::TimeZone;
 use std::rc::Rc;

@@ -82,7 +82,7 @@ impl Macro {
     }
 
     /// `None` if it fails, which the player is told.
-    pub(super) fn evaluate_for_rule(&self, text: &str) -> Option<Value> {
+    pub(in crate::script::vtank) fn evaluate_for_rule(&self, text: &str) -> Option<Value> {
         self.evaluate(text).inspect_err(|error| self.report_mistake(text, error)).ok()
     }
 

@@ -6,7 +6,7 @@ use crate::profile::expression::Lifetime;
 use crate::profile::meta::Condition;
 use crate::profile::{ObjectClass, Pattern};
 use crate::script::vtank::Macro;
-use crate::script::vtank::functions::{burden_percent, carried_count, is_called, landscape, seconds_left};
+use crate::script::vtank::queries::{burden_percent, carried_count, is_called, landscape, seconds_left};
 use crate::world::WorldObject;
 use std::time::Duration;
 
@@ -27,8 +27,7 @@ impl Macro {
                 news.lines.iter().any(|line| line.has_color_among(colors) && self.capture(pattern, line))
             }
             Condition::MainSlotsAtMost(count) => {
-                let (used, slots) = bot.read(|state| state.fullness(state.player));
-                slots as i64 - used as i64 <= i64::from(*count)
+                bot.read(|state| state.free_slots_in(state.player)) as i64 <= i64::from(*count)
             }
             Condition::SecondsInState(seconds) => has_passed(visit().running_since, seconds),
             Condition::PersistentSecondsInState(seconds) => has_passed(visit().entered_at, seconds),

@@ -4,10 +4,8 @@ mod actions;
 mod chat;
 mod conditions;
 mod support;
-mod views;
 
 pub use support::{Unsupported, manual_of_functions_and_commands, unsupported_in_meta, unsupported_in_route};
-pub use views::{MetaControl, MetaView};
 
 use super::Macro;
 use crate::game::{Event, Phase, ServerRefusal};
@@ -31,7 +29,6 @@ pub(super) struct MetaMemory {
     /// The states to return to.
     calls: RefCell<Vec<String>>,
     news: RefCell<News>,
-    views: RefCell<Arc<Vec<MetaView>>>,
     /// `None` while it does not run.
     next_look: Cell<Option<Duration>>,
     was_in_portal: Cell<bool>,
@@ -228,7 +225,7 @@ impl Macro {
     fn look(&self, news: &News) {
         let Some(meta) = self.meta() else { return };
         let visit = &self.meta_memory().visit;
-        if let Some(state) = self.barking_watchdog() {
+        if let Some(state) = self.state_for_watchdog() {
             return self.call_state(&state, self.meta_state());
         }
         let number = visit.borrow().number;
@@ -246,7 +243,7 @@ impl Macro {
     }
 
     /// The state that the watchdog calls, if the character has stayed in one place for too long.
-    fn barking_watchdog(&self) -> Option<String> {
+    fn state_for_watchdog(&self) -> Option<String> {
         let mut visit = self.meta_memory().visit.borrow_mut();
         let watchdog = visit.watchdog.as_mut()?;
         let here = self.bot().position()?;

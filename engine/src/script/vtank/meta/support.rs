@@ -1,13 +1,14 @@
 //! Finds what a meta or a route asks for that we would not carry out, from the tables of functions and commands.
 
-use super::MetaView;
 use crate::nav::{Route, Task};
 use crate::profile::Pattern;
 use crate::profile::expression::{Expression, Operator, Term};
 use crate::profile::meta::{Action, Condition, Meta};
 use crate::profile::settings::{MacroSettings, Setting, SettingValue};
-use crate::script::vtank::commands::{self, Lookup, UtilityOption, character_option};
+use crate::script::vtank::commands::{self, Lookup, character_option};
 use crate::script::vtank::functions::{Function, SUBJECTS};
+use crate::script::vtank::utility_options::UtilityOption;
+use crate::script::vtank::views::MetaView;
 use crate::wire::printable;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};

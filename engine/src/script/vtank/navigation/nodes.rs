@@ -7,7 +7,8 @@ use crate::nav::{Goal, JumpDirection, MapPoint, Node, Route, RouteKind, Task, Un
 use crate::profile::settings::seconds;
 use crate::script::target::Scope;
 use crate::script::vtank::Macro;
-use crate::script::vtank::functions::landscape;
+use crate::script::vtank::motions::jump_keys;
+use crate::script::vtank::queries::landscape;
 use crate::script::{Result, SpellName, Target};
 use crate::space::{Frame, Guid, Location, Position};
 use crate::world::{Kind, WorldObject};
@@ -29,16 +30,6 @@ const BESIDE_A_PORTAL: f32 = 5.0;
 /// The other nodes act where the character stands, or at the object that they name.
 pub(super) fn is_walked_to(node: &Node) -> bool {
     matches!(node.task, Task::Point | Task::Checkpoint)
-}
-
-/// The keys for one of VirindiTank's jumps.
-pub(in crate::script::vtank) fn jump_keys(direction: JumpDirection, walk: bool) -> Controls {
-    let (forward, sidestep) = match direction {
-        JumpDirection::Forward => (1, 0),
-        JumpDirection::Left => (0, -1),
-        JumpDirection::Right => (0, 1),
-    };
-    Controls { forward, sidestep, walk, turn: 0 }
 }
 
 impl Macro {

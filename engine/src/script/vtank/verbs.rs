@@ -1,18 +1,14 @@
 //! A script's orders to the macro.
 
-use crate::driver::{Bot, Failure};
+use super::{Macro, MacroLink, MacroSnapshot, unsupported_in};
+use crate::driver::Bot;
 use crate::game::Command;
 use crate::profile::settings::{Setting, SettingValue};
 use crate::profile::{Format, LootAction, Profile, Verdict};
-use crate::script::vtank::{Macro, MacroLink, MacroSnapshot, unsupported_in};
-use crate::script::{ActingAllowance, Result};
+use crate::script::{ActingAllowance, Result, invalid};
 use crate::space::Guid;
 use serde_json::{Map, Value, json};
 use std::path::Path;
-
-fn invalid(cause: impl ToString) -> Failure {
-    Failure::Invalid(cause.to_string())
-}
 
 impl Bot {
     /// The macro that the window or `botctl macro` runs, or else a new one. Whoever may give this order may act.
@@ -27,8 +23,8 @@ impl Bot {
 
     pub(in crate::script) fn switch_macro(&self, is_running: bool) -> Result<()> {
         let player = self.own_macro();
-        if is_running && !player.may_act() {
-            return Err(Failure::NotAllowed(crate::script::vtank::NOT_ON_THIS_SERVER));
+        if is_running {
+            player.check_may_act()?;
         }
         player.set_running(is_running);
         Ok(())

@@ -1,6 +1,6 @@
 //! The little windows that a meta makes, as plain data for a program to draw.
 
-use crate::script::vtank::Macro;
+use super::Macro;
 use std::sync::Arc;
 
 const LONGEST_XML: usize = 256 << 10;
@@ -98,7 +98,7 @@ impl MetaView {
 impl Macro {
     /// The meta's windows. A new list is made only when one has changed.
     pub fn views(&self) -> Arc<Vec<MetaView>> {
-        self.meta_memory().views.borrow().clone()
+        self.memory().views.borrow().clone()
     }
 
     /// Does what a button does. `control` is its place among the view's controls.
@@ -116,7 +116,7 @@ impl Macro {
 
     pub(super) fn change_views<T>(&self, change: impl FnOnce(&mut Vec<MetaView>) -> T) -> T {
         self.mark_changed();
-        change(Arc::make_mut(&mut self.meta_memory().views.borrow_mut()))
+        change(Arc::make_mut(&mut self.memory().views.borrow_mut()))
     }
 
     pub(super) fn create_view(&self, name: &str, xml: &str) -> Result<(), String> {
@@ -131,12 +131,12 @@ impl Macro {
         })
     }
 
-    pub(in crate::script::vtank) fn has_control(&self, view: &str, name: &str) -> bool {
+    pub(super) fn has_control(&self, view: &str, name: &str) -> bool {
         self.views().iter().any(|shown| shown.name == view && shown.controls.iter().any(|inner| inner.answers_to(name)))
     }
 
     /// Changes the control that has a name, or all those in the layout that has it.
-    pub(in crate::script::vtank) fn change_control(&self, view: &str, name: &str, change: impl Fn(&mut MetaControl)) {
+    pub(super) fn change_control(&self, view: &str, name: &str, change: impl Fn(&mut MetaControl)) {
         self.change_views(|views| {
             let controls = views.iter_mut().filter(|shown| shown.name == view).flat_map(|shown| &mut shown.controls);
             for control in controls.filter(|control| control.answers_to(name)) {
@@ -146,7 +146,7 @@ impl Macro {
     }
 
     /// Shows a line in the view of the meta's status, in place of the one with the same key.
-    pub(in crate::script::vtank) fn show_status_line(&self, key: &str, value: &str, color: Option<[u8; 3]>) {
+    pub(super) fn show_status_line(&self, key: &str, value: &str, color: Option<[u8; 3]>) {
         self.change_views(|views| {
             let index = views.iter().position(|view| view.name == STATUS_VIEW).unwrap_or_else(|| {
                 views.push(MetaView { title: "Meta status".into(), width: STATUS_WIDTH, ..MetaView::default() });
