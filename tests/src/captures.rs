@@ -1,7 +1,9 @@
 //! The recordings of the real ACE server.
 
 use crate::corpus;
-use acdream_engine::capture::Capture;
+use acdream_engine::capture::{Capture, CapturedMessage, MessageOrder, Tap};
+use acdream_engine::driver::Replay;
+use acdream_engine::game::Game;
 use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use serde_json::Value;
 use std::{sync::Arc, time::Duration};
@@ -46,7 +48,34 @@ pub fn messages() -> Vec<Value> {
 
 /// The town in which they were made.
 pub fn blocks() -> Arc<CollisionBlocks> {
-    CollisionBlocks::new(
-        Assets::new(Dats::open(&corpus::path("physics")).expect("the town's dats")).expect("both dats"),
-    )
+    corpus::blocks("physics")
+}
+
+/// A recording of play with ACE's real content, by its name.
+pub fn open_play(name: &str) -> Capture {
+    Capture::open(&corpus::path(&format!("play/{name}.pcap"))).expect("a capture")
+}
+
+/// Such a recording at its start, on the dats that it was made with.
+pub fn replay_of_play(name: &str) -> Replay {
+    Replay::new(corpus::blocks("play/dats"), open_play(name), None).expect("a replay")
+}
+
+/// Each message of a capture, after the number of the frame that brought it.
+pub fn hear(capture: Capture, order: MessageOrder) -> Vec<(u64, CapturedMessage)> {
+    let mut tap = Tap::new(order);
+    let mut heard = Vec::new();
+    for frame in capture.map(|frame| frame.expect("a frame")) {
+        let messages = tap.handle_datagram(frame.time, &frame.datagram.expect("UDP"));
+        heard.extend(messages.into_iter().map(|message| (frame.number, message)));
+    }
+    heard
+}
+
+/// Plays a replay to its end.
+pub fn play_out(mut replay: Replay) -> Game {
+    while !replay.progress().is_over {
+        replay.next_tick().expect("a tick");
+    }
+    replay.game
 }

@@ -1,7 +1,9 @@
 //! Finds and reads the conformance data, which other implementations wrote and which stays out of this repository.
 
+use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Where a file of the data is.
 pub fn path(relative: &str) -> PathBuf {
@@ -47,4 +49,9 @@ pub fn items(value: &Value) -> &[Value] {
 pub fn assert_at_most(allowed: usize, mismatches: &[String]) {
     let shown = &mismatches[..mismatches.len().min(30)];
     assert!(mismatches.len() <= allowed, "{} mismatches:\n{}", mismatches.len(), shown.join("\n"));
+}
+
+/// The world of the dats in a folder of the data.
+pub fn blocks(folder: &str) -> Arc<CollisionBlocks> {
+    CollisionBlocks::new(Assets::new(Dats::open(&path(folder)).expect("the dats")).expect("both dats"))
 }

@@ -19,9 +19,8 @@ pub fn files(extension: &str) -> Vec<PathBuf> {
 
 /// The game of a character who holds 510 items, once `is_far_enough` says so or the capture has ended.
 pub fn looter_until(is_far_enough: impl Fn(GameState<'_>) -> bool) -> Replay {
-    let assets = Assets::new(Dats::open(&corpus::path("vtank/dats")).unwrap()).unwrap();
     let capture = Capture::open(&corpus::path("vtank/loot.pcap")).unwrap();
-    let mut replay = Replay::new(CollisionBlocks::new(assets), capture, None).unwrap();
+    let mut replay = Replay::new(corpus::blocks("vtank/dats"), capture, None).unwrap();
     while !replay.progress().is_over && !is_far_enough(replay.game.state()) {
         replay.next_tick().unwrap();
     }

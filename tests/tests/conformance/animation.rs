@@ -1,6 +1,6 @@
 //! What is seen of ACE's recordings. They are played on the sandbox's dats, which have the same ids and more motions.
 
-use acdream_engine::capture::{Capture, Direction, MessageOrder, Tap};
+use acdream_engine::capture::{Direction, MessageOrder};
 use acdream_engine::dat::records::{HookAction, MotionCommand, PlayScript};
 use acdream_engine::driver::Replay;
 use acdream_engine::effect_system::EffectSystem;
@@ -9,16 +9,12 @@ use acdream_engine::game::{Command, Event, TICK};
 use acdream_engine::net::messages::{MovementOrder, ServerMessage};
 use acdream_engine::space::Guid;
 use acdream_engine::wire::Wire;
-use acdream_tests::corpus;
+use acdream_tests::captures;
 use acdream_tests::simulation::sandbox_blocks;
 use std::collections::BTreeMap;
 
-fn open(name: &str) -> Capture {
-    Capture::open(&corpus::path(&format!("play/{name}.pcap"))).unwrap()
-}
-
 fn replay(name: &str) -> Replay {
-    let mut replay = Replay::new(sandbox_blocks(), open(name), None).unwrap();
+    let mut replay = Replay::new(sandbox_blocks(), captures::open_play(name), None).unwrap();
     replay.game.submit(Command::SetCues(true));
     replay
 }
@@ -33,17 +29,14 @@ fn next_cues(replay: &mut Replay) -> Vec<(Guid, Cue)> {
 /// How many blows the server told each object to strike.
 fn swings(name: &str) -> BTreeMap<Guid, usize> {
     let blows = MotionCommand::ThrustMed.index().0..=MotionCommand::AttackLow3.index().0;
-    let mut tap = Tap::new(MessageOrder::Delivery);
     let mut counts = BTreeMap::new();
-    for frame in open(name).map(Result::unwrap) {
-        for message in tap.handle_datagram(frame.time, &frame.datagram.unwrap()) {
-            if message.direction == Direction::ToClient
-                && let Ok(ServerMessage::MovementEvent(event)) = ServerMessage::from_bytes(&message.payload)
-                && let MovementOrder::State(state) = &event.data.order
-                && state.forward_command.is_some_and(|command| blows.contains(&command.0))
-            {
-                *counts.entry(event.object_id).or_default() += 1;
-            }
+    for (_, message) in captures::hear(captures::open_play(name), MessageOrder::Delivery) {
+        if message.direction == Direction::ToClient
+            && let Ok(ServerMessage::MovementEvent(event)) = ServerMessage::from_bytes(&message.payload)
+            && let MovementOrder::State(state) = &event.data.order
+            && state.forward_command.is_some_and(|command| blows.contains(&command.0))
+        {
+            *counts.entry(event.object_id).or_default() += 1;
         }
     }
     counts
@@ -74,7 +67,6 @@ fn every_swing_in_a_fight_is_animated() {
 fn the_player_fades_into_bubbles_at_each_recall_and_is_seen_again_after_it() {
     let mut replay = replay("magic");
     let mut effects = EffectSystem::new(sandbox_blocks().assets().clone());
-    let mut recalls = 0;
     // For each recall: whether the player has vanished into bubbles, and then whether it has come back without them.
     let mut outcomes: Vec<[bool; 2]> = Vec::new();
     while !replay.progress().is_over {
@@ -82,7 +74,6 @@ fn the_player_fades_into_bubbles_at_each_recall_and_is_seen_again_after_it() {
         let Some(snapshot) = replay.game.render_snapshot() else { continue };
         for (object, cue) in cues {
             if object == snapshot.player && matches!(cue, Cue::ScriptOfType(PlayScript::Hide, _)) {
-                recalls += 1;
                 outcomes.push([false; 2]);
             }
             effects.cue(object, cue);
@@ -97,6 +88,6 @@ fn the_player_fades_into_bubbles_at_each_recall_and_is_seen_again_after_it() {
                 *has_vanished && opacity == 1.0 && emitters == 0 && snapshot.object(snapshot.player).unwrap().is_drawn;
         }
     }
-    assert!(recalls > 1);
-    assert_eq!(outcomes, vec![[true; 2]; recalls]);
+    assert!(outcomes.len() > 1);
+    assert_eq!(outcomes, vec![[true; 2]; outcomes.len()]);
 }

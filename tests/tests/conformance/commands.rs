@@ -14,11 +14,7 @@ use acdream_tests::corpus::{self, assert_at_most, bytes};
 
 /// As it stood just before a frame.
 fn before(recording: &str, frame: u64) -> Game {
-    let mut replay = Replay::new(captures::blocks(), captures::open(recording), Some(frame - 1)).unwrap();
-    while !replay.progress().is_over {
-        replay.next_tick().unwrap();
-    }
-    replay.game
+    captures::play_out(Replay::new(captures::blocks(), captures::open(recording), Some(frame - 1)).unwrap())
 }
 
 fn item(number: u32) -> Guid {

@@ -1,3 +1,5 @@
+//! Records that others wrote, with some of their bytes changed.
+
 use acdream_engine::dat::Dats;
 use acdream_tests::{corpus, mutation};
 

@@ -1,3 +1,5 @@
+//! Archives and records, against what DatReaderWriter wrote and says of them.
+
 use acdream_engine::dat::records::PixelFormat;
 use acdream_engine::dat::{
     AnyRecord, Archive, ArchiveWriter, DatKind, DataId, Dats, PixelOptions, RecordKind, StorageDetails,

@@ -2,12 +2,13 @@
 //!
 //! A property counts as shown if the examination changes when the property is taken out of the appraisal.
 
-use acdream_engine::capture::{Capture, MessageOrder, Tap};
+use acdream_engine::capture::MessageOrder;
 use acdream_engine::dat::DataId;
 use acdream_engine::driver::Replay;
 use acdream_engine::game::{Command, Examination, GameState, InteractionKind, Mark, Refusal, SpellSource};
 use acdream_engine::net::messages::*;
 use acdream_engine::wire::{Table, Wire};
+use acdream_tests::captures;
 use acdream_tests::corpus;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
@@ -32,15 +33,12 @@ const MEANINGLESS: [(&str, &str); 12] = [
 const USUAL_XP_STYLE: ItemXpStyle = ItemXpStyle::ScalesWithLevel;
 
 fn appraisals(recording: &str) -> Vec<Appraisal> {
-    let mut tap = Tap::new(MessageOrder::Completion);
     let mut found = Vec::new();
-    for frame in Capture::open(&corpus::path(&format!("play/{recording}.pcap"))).unwrap().map(Result::unwrap) {
-        for message in tap.handle_datagram(frame.time, &frame.datagram.unwrap()) {
-            if let Ok(ServerMessage::GameEvent { event: GameEvent::IdentifyObjectResponse(appraisal), .. }) =
-                ServerMessage::from_bytes(&message.payload)
-            {
-                found.push(*appraisal);
-            }
+    for (_, message) in captures::hear(captures::open_play(recording), MessageOrder::Completion) {
+        if let Ok(ServerMessage::GameEvent { event: GameEvent::IdentifyObjectResponse(appraisal), .. }) =
+            ServerMessage::from_bytes(&message.payload)
+        {
+            found.push(*appraisal);
         }
     }
     found
@@ -48,7 +46,7 @@ fn appraisals(recording: &str) -> Vec<Appraisal> {
 
 /// A game whose player has just logged in.
 fn entered(recording: &str) -> Replay {
-    let mut replay = super::results::replay(recording);
+    let mut replay = captures::replay_of_play(recording);
     while replay.game.state().me().is_none() {
         replay.next_tick().unwrap();
     }

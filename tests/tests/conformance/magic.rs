@@ -1,15 +1,15 @@
 //! The spell book and the list of enchantments, for characters that ACE made from its real content.
 
-use crate::results::replay;
 use acdream_engine::dat::records::{MagicSchool, PropertyAttribute, Skill};
 use acdream_engine::game::{
     Aura, EnchantmentList, SpellKind, SpellList, SpellQuery, SpellsByKind, StateSnapshot, Vital,
 };
 use acdream_engine::net::messages::DamageType;
+use acdream_tests::captures;
 
 /// The state when the character had most spells on it.
 fn most_enchanted(recording: &str) -> StateSnapshot {
-    let mut replay = replay(recording);
+    let mut replay = captures::replay_of_play(recording);
     let mut most = (0, replay.game.state().snapshot());
     while !replay.progress().is_over {
         replay.next_tick().unwrap();

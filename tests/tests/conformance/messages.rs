@@ -1,3 +1,5 @@
+//! The messages of ACE's recordings, against ACProtocol's reading of them.
+
 use acdream_engine::net::messages::{ClientMessage, ServerMessage};
 use acdream_engine::wire::{Describe, Wire};
 use acdream_tests::corpus::{self, assert_at_most, bytes};

@@ -110,7 +110,7 @@ fn watch(blocks: &Arc<CollisionBlocks>, path: &Path) -> Roughness {
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn no_creature_passes_through_a_wall_or_jumps_more_than_a_stride() {
-    let blocks = CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("play/dats")).unwrap()).unwrap());
+    let blocks = corpus::blocks("play/dats");
     let seen = ["newbie", "fighting", "magic", "oddments", "crafting", "creatures"]
         .map(|name| (name, watch(&blocks, &corpus::path(&format!("play/{name}.pcap")))));
     println!("{seen:#?}");

@@ -62,10 +62,7 @@ fn a_game_takes_aces_patches_and_cells() {
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn a_replay_shows_the_patched_world() {
-    let mut replay = Replay::new(older_dats(), captures::open("patch"), None).unwrap();
-    while !replay.progress().is_over {
-        replay.next_tick().unwrap();
-    }
-    assert_patched(replay.game.world().assets().dats());
-    assert!(replay.game.world().physics().landblock(TOWN).is_some());
+    let game = captures::play_out(Replay::new(older_dats(), captures::open("patch"), None).unwrap());
+    assert_patched(game.world().assets().dats());
+    assert!(game.world().physics().landblock(TOWN).is_some());
 }

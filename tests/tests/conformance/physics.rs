@@ -2,8 +2,7 @@
 //!
 //! We make all eight of the README's corrections to ACE, so where a case has a corrected result, only that will do.
 
-use acdream_engine::dat::Dats;
-use acdream_engine::land::{Assets, Diagonal, Fixture, FixtureKind};
+use acdream_engine::land::{Diagonal, Fixture, FixtureKind};
 use acdream_engine::physics::cases::{CaseRunner, Walk};
 use acdream_engine::physics::{CollisionBlocks, PhysicsWorld, WALKABLE_Z};
 use acdream_engine::space::{CellId, Frame, Guid, LandblockId, Position, Sphere};
@@ -14,10 +13,6 @@ use std::{collections::BTreeSet, sync::Arc};
 
 /// The ids of the transitions that we are known to miss. `docs/physics.md` says why.
 const KNOWN_MISSES: [u32; 5] = [1403, 1456, 1665, 1857, 3461];
-
-fn blocks() -> Arc<CollisionBlocks> {
-    CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("physics")).unwrap()).unwrap())
-}
 
 fn rig(blocks: &CollisionBlocks) -> CaseRunner<'_> {
     CaseRunner::new(blocks, &from_value(corpus::json("physics/world.json")).unwrap()).unwrap()
@@ -46,7 +41,7 @@ fn cells(cells: &[CellId]) -> BTreeSet<u32> {
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn terrain() {
-    let blocks = blocks();
+    let blocks = corpus::blocks("physics");
     let samples = corpus::json_lines("physics/terrain.jsonl");
     assert_eq!(samples.len(), 1331);
     for sample in samples {
@@ -85,7 +80,7 @@ fn check_fixture(physics: &PhysicsWorld, fixture: &Fixture, expected: &Value) ->
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn scenery_statics_and_their_shadows() {
-    let blocks = blocks();
+    let blocks = corpus::blocks("physics");
     let physics = rig(&blocks).physics_world;
     let world = corpus::json("physics/world.json");
     let mut failures = Vec::new();
@@ -112,7 +107,7 @@ fn scenery_statics_and_their_shadows() {
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn cell_look_ups() {
-    let blocks = blocks();
+    let blocks = corpus::blocks("physics");
     let physics = rig(&blocks).physics_world;
     let samples = corpus::json_lines("physics/cells.jsonl");
     assert_eq!(samples.len(), 1339);
@@ -165,7 +160,7 @@ fn difference(ours: &Value, theirs: &Value, has_cell_lag: bool) -> Option<&'stat
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn transitions() {
-    let blocks = blocks();
+    let blocks = corpus::blocks("physics");
     let mut rig = rig(&blocks);
     let mut cases = corpus::json_lines("physics/transitions.jsonl");
     cases.retain(|case| case["fragile"] == false);
@@ -189,7 +184,7 @@ fn transitions() {
 #[test]
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn walks() {
-    let blocks = blocks();
+    let blocks = corpus::blocks("physics");
     let mut rig = rig(&blocks);
     let cases = corpus::json_lines("physics/walks.jsonl");
     assert_eq!(cases.len(), 151);

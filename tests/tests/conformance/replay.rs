@@ -1,4 +1,6 @@
-use acdream_engine::capture::{Capture, Direction, MessageOrder, Tap};
+//! Replays of ACE's recordings, against ACE's own state at checkpoints.
+
+use acdream_engine::capture::{Capture, Direction, MessageOrder};
 use acdream_engine::driver::Replay;
 use acdream_engine::game::{Command, Event, Game, Vital};
 use acdream_engine::net::messages::ContainerType;
@@ -13,23 +15,20 @@ use serde_json::{Value, json};
 fn play(capture: Capture, until: Option<u64>) -> Game {
     let mut replay = Replay::new(captures::blocks(), capture, until).unwrap();
     replay.game.submit(Command::SetProbes(Probes::CHILD_CELL));
-    while !replay.progress().is_over {
-        replay.next_tick().unwrap();
-    }
-    replay.game
+    captures::play_out(replay)
 }
 
 /// An object in the form of ACE's checkpoints.
 fn describe(game: &Game, guid: Guid) -> Value {
     let world = game.world();
     let inventory = game.world().inventory();
-    let Some(entity) = world.object(guid) else { return Value::Null };
-    let mut object = json!({"id": guid.0, "name": entity.name(), "wcid": entity.weenie.weenie_class_id, "instance": entity.stamps.instance.0, "stack": entity.weenie.stack_size});
-    if let Some(position) = entity.position() {
+    let Some(described) = world.object(guid) else { return Value::Null };
+    let mut object = json!({"id": guid.0, "name": described.name(), "wcid": described.weenie.weenie_class_id, "instance": described.stamps.instance.0, "stack": described.weenie.stack_size});
+    if let Some(position) = described.position() {
         object["cell"] = json!(position.cell.0);
         object["pos"] = json!(position.frame.origin);
     }
-    if let Some(hold) = entity.hold() {
+    if let Some(hold) = described.hold() {
         object["parent_location"] = json!(u32::from(hold.location));
         assert!(world.cell_of(guid).is_some() && world.cell_of(guid) == world.cell_of(hold.parent));
         assert_eq!(inventory.location(guid).map(ItemLocation::keeper), Some(hold.parent));
@@ -43,7 +42,7 @@ fn describe(game: &Game, guid: Guid) -> Value {
             let is_item = |kind| kind == ContainerType::NonContainer;
             let mut alike = inventory
                 .contents(container)
-                .filter(|content| is_item(content.container_type) == is_item(entity.weenie.container_type()));
+                .filter(|content| is_item(content.container_type) == is_item(described.weenie.container_type()));
             object["container"] = json!(container.0);
             object["slot"] = json!(alike.position(|content| content.object_id == guid));
         }
@@ -138,25 +137,11 @@ fn what_ace_deleted_is_gone_and_each_item_is_announced_before_it_is_attached() {
 #[ignore = "needs ACDREAM_CONFORMANCE_DIR"]
 fn a_tap_finds_every_message_in_order_of_completion() {
     for name in captures::names() {
-        let mut tap = Tap::new(MessageOrder::Completion);
-        let mut heard = Vec::new();
-        for frame in captures::open(&name).map(Result::unwrap) {
-            let messages = tap.handle_datagram(frame.time, &frame.datagram.unwrap());
-            heard.extend(
-                messages
-                    .into_iter()
-                    .map(|message| (frame.number, message.direction == Direction::ToClient, message.payload)),
-            );
-        }
+        let heard = captures::hear(captures::open(&name), MessageOrder::Completion).into_iter();
+        let heard = heard.map(|(frame, message)| (frame, message.direction == Direction::ToClient, message.payload));
         let expected = corpus::json_lines(&format!("net/{name}.jsonl"));
-        assert!(
-            heard.into_iter().eq(expected.iter().map(|line| (
-                line["frame"].as_u64().unwrap(),
-                line["dir"] == "s2c",
-                bytes(&line["payload"])
-            ))),
-            "{name}"
-        );
+        let read = |line: &Value| (line["frame"].as_u64().unwrap(), line["dir"] == "s2c", bytes(&line["payload"]));
+        assert!(heard.eq(expected.iter().map(read)), "{name}");
     }
 }
 

@@ -1,23 +1,13 @@
 //! The results of our commands, when ACE's recorded replies to the same requests are what comes back.
 
-use acdream_engine::capture::{Capture, Direction, MessageOrder, Tap};
-use acdream_engine::driver::Replay;
+use acdream_engine::capture::{Direction, MessageOrder};
 use acdream_engine::game::{Blow, Command, CommandError, CommandId, CommandResult, Destination, Event, Refusal};
 use acdream_engine::net::messages::{ClientMessage, GameAction};
 use acdream_engine::wire::Wire;
 use acdream_engine::world::Kind;
 use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
-use acdream_tests::corpus;
+use acdream_tests::captures::{self, replay_of_play};
 use std::collections::{BTreeMap, VecDeque};
-
-fn open(recording: &str) -> Capture {
-    Capture::open(&corpus::path(&format!("play/{recording}.pcap"))).unwrap()
-}
-
-pub(crate) fn replay(recording: &str) -> Replay {
-    let blocks = CollisionBlocks::new(Assets::new(Dats::open(&corpus::path("play/dats")).unwrap()).unwrap());
-    Replay::new(blocks, open(recording), None).unwrap()
-}
 
 /// The command that sends an action, for those that ACE answers.
 fn command_for(action: GameAction) -> Option<Command> {
@@ -49,14 +39,12 @@ fn command_for(action: GameAction) -> Option<Command> {
 
 /// What the recorded client asked for, by frame.
 fn requests(recording: &str) -> VecDeque<(u64, Command)> {
-    let mut tap = Tap::new(MessageOrder::Delivery);
     let mut requests = VecDeque::new();
-    for frame in open(recording).map(Result::unwrap) {
-        let heard = tap.handle_datagram(frame.time, &frame.datagram.unwrap());
-        for message in heard.iter().filter(|message| message.direction == Direction::ToServer) {
-            if let Ok(ClientMessage::GameAction { action, .. }) = ClientMessage::from_bytes(&message.payload) {
-                requests.extend(command_for(action).map(|command| (frame.number, command)));
-            }
+    for (frame, message) in captures::hear(captures::open_play(recording), MessageOrder::Delivery) {
+        if message.direction == Direction::ToServer
+            && let Ok(ClientMessage::GameAction { action, .. }) = ClientMessage::from_bytes(&message.payload)
+        {
+            requests.extend(command_for(action).map(|command| (frame, command)));
         }
     }
     requests
@@ -70,8 +58,8 @@ struct Played {
 
 /// Gives each command in the tick before the recorded client sent it.
 fn play(recording: &str) -> Vec<Played> {
-    let mut ahead = replay(recording);
-    let mut replay = replay(recording);
+    let mut ahead = replay_of_play(recording);
+    let mut replay = replay_of_play(recording);
     let mut requests = requests(recording);
     let mut pending: BTreeMap<CommandId, (u64, Command)> = BTreeMap::new();
     let mut played = Vec::new();
@@ -195,7 +183,7 @@ fn no_attack_is_sent_with_an_empty_quiver_or_at_the_players_own_pet() {
 fn a_summoned_golem_is_a_pet_and_no_monster() {
     let attack = requests("fighting").into_iter().find(|(frame, _)| *frame == 1752);
     let Some((frame, Command::Attack(target, _))) = attack else { panic!("the recorded client attacks there") };
-    let mut replay = replay("fighting");
+    let mut replay = replay_of_play("fighting");
     while replay.progress().frame < frame {
         replay.next_tick().unwrap();
     }

@@ -318,9 +318,7 @@ fn lines(messages: &[CapturedMessage], start: usize, deed: &Deed) -> Vec<String>
 }
 
 fn recorded(name: &str) -> Vec<CapturedMessage> {
-    let mut tap = Tap::new(MessageOrder::Delivery);
-    let frames = captures::open(name).map(Result::unwrap);
-    frames.flat_map(|frame| tap.handle_datagram(frame.time, &frame.datagram.unwrap())).collect()
+    captures::hear(captures::open(name), MessageOrder::Delivery).into_iter().map(|(_, message)| message).collect()
 }
 
 /// Collects the messages that pass between a simulation's client and its server.

@@ -1,3 +1,5 @@
+//! Checksums, keys, delivery and logins, against ACE's datagrams.
+
 use acdream_engine::game::{CharacterChoice, Ending, Event, Game};
 use acdream_engine::net::*;
 use acdream_engine::wire::Wire;
