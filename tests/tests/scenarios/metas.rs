@@ -149,7 +149,7 @@ fn functions_give_what_utility_belt_documents() {
         ("listcount[listsort[listfromrange[1,50],`randint[-1,2]`]]", "50"),
         ("$l=listcreate[a,b,a];listpop[$l]+listlastindexof[$l,a]+listindexof[$l,z]+$l{-1}", "a0-1b"),
         ("listgetitem[$l,2]", "error: listgetitem[]: the list has no place 2"),
-        ("$d=dictcreate[x,1,y,2];dictadditem[$d,x,3];dictcopy[$d]", "[y=>2,x=>3]"),
+        ("$d=dictcreate[x,1,y,2];dictadditem[$d,x,3];dictcopy[$d]", "[x=>3,y=>2]"),
         ("iif[0,a,b]+ifthen[1,`1+1`,`nosuch[]`]+exec[`round[2.5]`]", "b22"),
         ("`Ash says hi`#`^(?<who>ash) (.*)`;$capturegroup_who+$capturegroup_1", "Ashsays hi"),
         ("hexstr[255&0x0F]+cstrf[1234.5,N1]+cnumber[`2.50`]+strlen[abc]+chr[ord[A]+1]", "0xF1,234.52.53B"),
