@@ -1,12 +1,12 @@
 //! Games and a sandbox server joined by queues, on a clock that the test owns.
 
-use acdream_engine::game::{CharacterChoice, Command, Ending, Event, Game, Phase, TICK};
+use acdream_engine::game::{CharacterChoice, Command, CommandId, CommandResult, Ending, Event, Game, Phase, TICK};
 use acdream_engine::land::Assets;
 use acdream_engine::motion::Controls;
 use acdream_engine::net::{Credentials, Emulator, Port};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::{self, Server};
-use acdream_engine::space::{Position, shortest_turn};
+use acdream_engine::space::{Guid, Position, shortest_turn};
 use glam::Vec2;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::net::{Ipv4Addr, SocketAddr};
@@ -58,6 +58,20 @@ impl Player {
         self.events.iter().find_map(|event| if let Event::Ended(ending) = event { Some(ending) } else { None })
     }
 
+    /// Some object of this name that the player knows.
+    #[track_caller]
+    pub fn named(&self, name: &str) -> Guid {
+        self.game.state().objects.iter().find(|object| object.name() == name).expect(name).guid
+    }
+
+    /// Each time that a command was said to have ended, which should be once.
+    pub fn results(&self, command: CommandId) -> impl Iterator<Item = CommandResult> {
+        self.events.iter().filter_map(move |event| match event {
+            Event::Finished { id, result } if *id == command => Some(result.clone()),
+            _ => None,
+        })
+    }
+
     pub fn heard(&self) -> Vec<String> {
         self.events
             .iter()
@@ -68,7 +82,7 @@ impl Player {
 
 type Filter = Box<dyn FnMut(Direction, &[u8]) -> bool>;
 
-/// What befalls datagrams, in both directions.
+/// What a bad network does to datagrams, in both directions.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Weather {
     pub loss: f64,

@@ -4,7 +4,7 @@
 //! those that only the sandbox has (`+`) must be exactly those that a deed lists, each with its reason.
 
 use acdream_engine::capture::{CapturedMessage, Datagram, Direction, MessageOrder, Tap};
-use acdream_engine::game::{Blow, Command, Event, RecallDestination};
+use acdream_engine::game::{Blow, Command, RecallDestination};
 use acdream_engine::net::messages::*;
 use acdream_engine::space::Guid;
 use acdream_engine::wire::{Union, Wire};
@@ -224,12 +224,7 @@ fn named(simulation: &Simulation, name: &str) -> Guid {
 
 fn carry_out(simulation: &mut Simulation, command: Command) {
     let id = simulation.players[0].game.command(command.clone()).unwrap();
-    let result = |simulation: &Simulation| {
-        simulation.players[0].events.iter().find_map(|event| match event {
-            Event::Finished { id: own, result } if *own == id => Some(result.clone()),
-            _ => None,
-        })
-    };
+    let result = |simulation: &Simulation| simulation.players[0].results(id).next();
     simulation.run_until(30.0, |simulation| result(simulation).is_some());
     assert_eq!(result(simulation), Some(Ok(())), "{command:?}");
     simulation.run(2.0);

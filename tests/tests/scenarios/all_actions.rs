@@ -64,7 +64,7 @@ impl Evening {
     }
 
     fn named(&self, name: &str) -> Guid {
-        self.state().objects.iter().find(|object| object.name() == name).expect(name).guid
+        self.simulation.players[ASH].named(name)
     }
 
     /// For a command that the sandbox may ignore. It must be accepted.
@@ -90,10 +90,7 @@ impl Evening {
                     }
                 }
             }
-            outcome = simulation.players[player].events.iter().rev().find_map(|event| match event {
-                Event::Finished { id: ended, result } if *ended == id => Some(result.clone()),
-                _ => None,
-            });
+            outcome = simulation.players[player].results(id).last();
             outcome.is_some()
         });
         assert_eq!(outcome, Some(Ok(())));

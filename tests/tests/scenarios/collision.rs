@@ -1,3 +1,5 @@
+//! Bodies against the ground, walls and each other.
+
 use acdream_engine::dat::records::LandBlock;
 use acdream_engine::land::Landblock;
 use acdream_engine::physics::{Body, LiveObject, Mover, PhysicsWorld, Solidity};

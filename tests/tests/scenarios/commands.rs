@@ -1,6 +1,6 @@
 //! Every command is refused at once or ends exactly once, whatever befalls it.
 
-use acdream_engine::game::{Blow, Command, CommandError, CommandId, CommandResult, Destination, Event, Phase, Refusal};
+use acdream_engine::game::{Blow, Command, CommandError, CommandId, CommandResult, Destination, Phase, Refusal};
 use acdream_engine::net::messages::{CombatMode, SpellId};
 use acdream_engine::space::Guid;
 use acdream_tests::simulation::{Direction, Simulation, Weather};
@@ -13,22 +13,12 @@ fn playing() -> Simulation {
     simulation
 }
 
-fn named(simulation: &Simulation, name: &str) -> Guid {
-    simulation.players[0].game.state().objects.iter().find(|object| object.name() == name).expect(name).guid
-}
-
 fn give(simulation: &mut Simulation, command: Command) -> Result<CommandId, Refusal> {
     simulation.players[0].game.command(command)
 }
 
-fn results(simulation: &Simulation, wanted: CommandId) -> Vec<CommandResult> {
-    let events = simulation.players[0].events.iter();
-    events
-        .filter_map(|event| match event {
-            Event::Finished { id, result } if *id == wanted => Some(result.clone()),
-            _ => None,
-        })
-        .collect()
+fn results(simulation: &Simulation, command: CommandId) -> Vec<CommandResult> {
+    simulation.players[0].results(command).collect()
 }
 
 #[test]
@@ -42,7 +32,7 @@ fn a_command_at_the_wrong_time_is_refused_with_the_reason() {
     assert_eq!(give(&mut simulation, Command::Use(Guid(1))), Err(Refusal::Gone));
     assert_eq!(give(&mut simulation, Command::TakeAll), Err(Refusal::NoContainerOpen));
 
-    let wand = named(&simulation, "Wand");
+    let wand = simulation.players[0].named("Wand");
     simulation.command(0, Command::Say("@limbo".into()));
     simulation.command(0, Command::Say("@teleloc 0xA9B40019 [80 4 94]".into()));
     assert!(simulation.run_until(1.0, |simulation| simulation.players[0].game.phase() == Phase::InPortal));
@@ -56,7 +46,7 @@ fn a_command_at_the_wrong_time_is_refused_with_the_reason() {
 fn a_teleport_keeps_the_selection_only_if_it_comes_along() {
     for (name, is_kept) in [("Wand", true), ("Smith", false)] {
         let mut simulation = playing();
-        let object = named(&simulation, name);
+        let object = simulation.players[0].named(name);
         give(&mut simulation, Command::Select(Some(object))).unwrap();
         simulation.command(0, Command::Say("@teleloc 0x01250100 [30 -29 0.005]".into()));
         simulation.run(2.0);
@@ -67,7 +57,7 @@ fn a_teleport_keeps_the_selection_only_if_it_comes_along() {
 #[test]
 fn commands_that_must_wait_are_neither_replaced_nor_lost() {
     let mut simulation = playing();
-    let wand = named(&simulation, "Wand");
+    let wand = simulation.players[0].named("Wand");
     let sword = simulation.players[0].game.state().worn().next().unwrap().0.guid;
     let ids = [Command::wield(wand), Command::wield(sword), Command::put(wand, Destination::Ground)]
         .map(|command| give(&mut simulation, command).unwrap());
@@ -82,11 +72,11 @@ fn commands_that_must_wait_are_neither_replaced_nor_lost() {
 #[test]
 fn a_command_that_is_never_answered_times_out_and_frees_its_lane() {
     let mut simulation = playing();
-    let wand = named(&simulation, "Wand");
+    let wand = simulation.players[0].named("Wand");
     simulation.link = Box::new(|direction, _| direction == Direction::ToServer);
     let first = give(&mut simulation, Command::put(wand, Destination::Ground)).unwrap();
     let cancelled = give(&mut simulation, Command::SetCombatMode(CombatMode::Melee)).unwrap();
-    let smith = named(&simulation, "Smith");
+    let smith = simulation.players[0].named("Smith");
     let last = give(&mut simulation, Command::Use(smith)).unwrap();
     simulation.players[0].game.cancel(cancelled);
     simulation.run(11.0);
@@ -101,7 +91,7 @@ fn a_command_that_is_never_answered_times_out_and_frees_its_lane() {
 #[test]
 fn asking_for_another_thing_gives_up_the_walk_to_the_first() {
     let mut simulation = playing();
-    let [innkeeper, smith] = ["Innkeeper", "Smith"].map(|name| named(&simulation, name));
+    let [innkeeper, smith] = ["Innkeeper", "Smith"].map(|name| simulation.players[0].named(name));
     let first = give(&mut simulation, Command::Use(innkeeper)).unwrap();
     simulation.run(0.5);
     let second = give(&mut simulation, Command::Use(smith)).unwrap();
@@ -120,8 +110,8 @@ fn whatever_is_asked_over_a_bad_link_each_accepted_command_ends_once_and_no_item
     simulation.run(1.0);
     simulation.weather = Weather { loss: 0.02, ..Weather::FOUL };
     let state = simulation.players[0].game.state();
-    let items = ["Buckler", "Bow", "Wand", "Ruby"].map(|name| named(&simulation, name));
-    let others = ["Smith", "Lifestone", "Warden"].map(|name| named(&simulation, name));
+    let items = ["Buckler", "Bow", "Wand", "Ruby"].map(|name| simulation.players[0].named(name));
+    let others = ["Smith", "Lifestone", "Warden"].map(|name| simulation.players[0].named(name));
     let spells: Vec<SpellId> = state.sheet.spells().iter().copied().collect();
     let count = |simulation: &Simulation| {
         let state = simulation.players[0].game.state();

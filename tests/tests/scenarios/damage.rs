@@ -1,3 +1,5 @@
+//! Damaged records.
+
 use acdream_engine::dat::{DatKind, DataId};
 use acdream_tests::{mutation, simulation::sandbox_blocks};
 

@@ -1,3 +1,5 @@
+//! Particles, scripts and hooks.
+
 use acdream_engine::dat::records::{HookAction::*, ParticleType::*, *};
 use acdream_engine::dat::{DataId, Id};
 use acdream_engine::effect_system::EffectSystem;
@@ -18,32 +20,22 @@ const EMITTER: u32 = 0x3200_0F00;
 const SCRIPT: u32 = 0x3300_0F00;
 const TICK: f32 = 1.0 / 30.0;
 
-/// One particle that stays where it is born.
 fn speck() -> ParticleEmitter {
-    let min_a = 1.0;
-    let max_a = 1.0;
-    let min_b = 1.0;
-    let max_b = 1.0;
-    let min_c = 1.0;
-    let max_c = 1.0;
-    let plain = ParticleEmitter {
-        min_a,
-        max_a,
-        min_b,
-        max_b,
-        min_c,
-        max_c,
-        start_scale: 1.0,
-        final_scale: 1.0,
-        ..Default::default()
-    };
     ParticleEmitter {
         emitter_type: EmitterType::BirthratePerSecond,
         particle_type: Still,
         max_particles: 1,
         initial_particles: 1,
         lifespan: 100.0,
-        ..plain
+        min_a: 1.0,
+        max_a: 1.0,
+        min_b: 1.0,
+        max_b: 1.0,
+        min_c: 1.0,
+        max_c: 1.0,
+        start_scale: 1.0,
+        final_scale: 1.0,
+        ..Default::default()
     }
 }
 

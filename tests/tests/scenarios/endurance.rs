@@ -1,3 +1,5 @@
+//! Sessions over a bad network.
+
 use acdream_engine::game::{Command, Event, Phase};
 use acdream_tests::simulation::{Simulation, Weather};
 use std::time::Duration;

@@ -1,3 +1,5 @@
+//! Weapons that creatures hold.
+
 use acdream_engine::game::{Command, Event};
 use acdream_engine::net::messages::EquipMask;
 use acdream_engine::probe::{Cause, Probes, Record};

@@ -1,3 +1,5 @@
+//! Logging in and out.
+
 use acdream_engine::game::{Command, Ending, Phase};
 use acdream_engine::net::messages::CharacterError;
 use acdream_engine::net::{NetError, Packet};
@@ -159,7 +161,7 @@ fn a_character_comes_back_where_it_left_and_others_see_it_go() {
     let watcher = world.join("birch");
     assert!(world.walk(walker, &[[90.0, 12.0]]));
     let sees_ash =
-        |world: &Simulation| world.players[watcher].game.world().objects().iter().any(|entity| entity.name() == "Ash");
+        |world: &Simulation| world.players[watcher].game.world().objects().iter().any(|object| object.name() == "Ash");
     assert!(sees_ash(&world));
     world.command(walker, Command::LogOut);
     world.run(5.0);

@@ -1,3 +1,5 @@
+//! Dyes, texture swaps and surfaces.
+
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{DataId, Id};
 use acdream_engine::land::{Assets, Blend, Dyes, Paint, triangulate};

@@ -1,3 +1,5 @@
+//! Bots and the sandbox over real sockets.
+
 use acdream_engine::driver::{Bot, BotPool, Login, Runner, Session, Settings, Sockets};
 use acdream_engine::game::{Command, Ending, Event, EventKind};
 use acdream_engine::motion::Controls;

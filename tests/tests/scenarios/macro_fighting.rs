@@ -41,14 +41,7 @@ impl Fighter {
     }
 
     fn item(&self, name: &str) -> Guid {
-        let find = |state: GameState<'_>| {
-            state
-                .worn()
-                .map(|(item, _)| item)
-                .chain(state.carried())
-                .find(|item| item.name() == name)
-                .map(|item| item.guid)
-        };
+        let find = |state: GameState<'_>| state.possessions().find(|item| item.name() == name).map(|item| item.guid);
         self.bot.read(find).expect(name)
     }
 

@@ -127,7 +127,7 @@ fn near_the_smith() -> (Simulation, Guid) {
     let mut world = Simulation::new(None);
     world.join("ash");
     world.run(2.0);
-    let smith = world.players[0].game.state().objects.iter().find(|object| object.name() == "Smith").unwrap().guid;
+    let smith = world.players[0].named("Smith");
     (world, smith)
 }
 

@@ -1,3 +1,5 @@
+//! Motion tables, and the animations that they give.
+
 use acdream_engine::dat::records::{MotionCommand::*, *};
 use acdream_engine::dat::{DataId, Id};
 use acdream_engine::land::Assets;

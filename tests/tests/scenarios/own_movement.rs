@@ -60,7 +60,7 @@ impl Watched {
     }
 
     fn named(&self, name: &str) -> Guid {
-        self.world.players[0].game.world().objects().iter().find(|object| object.name() == name).unwrap().guid
+        self.world.players[0].named(name)
     }
 
     fn heading(&self) -> f32 {

@@ -1,6 +1,6 @@
 //! Keeping a veteran's packs in order, crafting by the batch, and parting with things.
 
-use acdream_engine::game::{Caution, Command, CommandError, CommandResult, Craft, Destination, Event, GameState};
+use acdream_engine::game::{Caution, Command, CommandError, CommandResult, Craft, Destination, GameState};
 use acdream_engine::game::{Ingredient, ItemOrder, Refusal};
 use acdream_engine::net::messages::PropertyInt;
 use acdream_engine::space::Guid;
@@ -37,10 +37,7 @@ impl Veteran {
             if let Some(question) = self.state().interactions.questions.first().cloned() {
                 self.0.command(0, Command::Answer(question, answer));
             }
-            let result = self.0.players[0].events.iter().find_map(|event| match event {
-                Event::Finished { id, result } if *id == wanted => Some(result.clone()),
-                _ => None,
-            });
+            let result = self.0.players[0].results(wanted).next();
             if let Some(result) = result {
                 self.0.run(1.5);
                 return result;

@@ -1,3 +1,5 @@
+//! What each probe prints, and that none changes a result.
+
 use acdream_engine::game::{Command, Event};
 use acdream_engine::probe::Probes;
 use acdream_engine::space::Guid;

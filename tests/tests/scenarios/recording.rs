@@ -1,3 +1,5 @@
+//! Recording a session, and playing it again.
+
 use acdream_engine::capture::{Capture, CaptureError, MessageOrder, Recorder, Tap};
 use acdream_engine::driver::{Replay, Seek, Session};
 use acdream_engine::game::{Command, Game, TICK};

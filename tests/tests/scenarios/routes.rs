@@ -1,3 +1,5 @@
+//! Routes that are run without the macro.
+
 use acdream_engine::nav::Route;
 use acdream_engine::space::{Location, MapCoordinates};
 use acdream_tests::bots::Rig;
@@ -53,7 +55,7 @@ fn every_type_of_node_is_carried_out() {
     ];
     let log = rig.log.borrow().clone();
     let mut lines = log.iter();
-    for text in expected.iter() {
+    for text in expected {
         assert!(lines.any(|line| line.contains(text)), "{text} in {log:#?}");
     }
     let landing = bot.position().unwrap().frame.origin;

@@ -1,3 +1,5 @@
+//! Lua scripts: the scenarios, the examples, their errors and their definitions.
+
 use acdream_engine::driver::{Seat, Transport};
 use acdream_engine::script::{Grants, Script, Verb, lua_definitions};
 use acdream_tests::bots::Rig;

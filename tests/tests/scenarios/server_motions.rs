@@ -19,10 +19,6 @@ fn me(simulation: &Simulation) -> &WorldObject {
     simulation.players[0].game.world().player().unwrap()
 }
 
-fn named(simulation: &Simulation, name: &str) -> Guid {
-    simulation.players[0].game.world().objects().iter().find(|object| object.name() == name).unwrap().guid
-}
-
 fn metres_in(simulation: &mut Simulation, seconds: f32) -> f32 {
     let before = simulation.players[0].position();
     simulation.run(seconds);
@@ -42,8 +38,10 @@ fn a_key_that_is_held_takes_effect_again_after_the_servers_motion() {
     simulation.run(0.5);
     simulation.face(0, 0.0);
     simulation.command(0, Command::Move(Controls { walk: true, ..FORWARD }));
-    simulation
-        .command(0, Command::Transfer { item: named(&simulation, "Ruby"), amount: None, to: Destination::Ground });
+    simulation.command(
+        0,
+        Command::Transfer { item: simulation.players[0].named("Ruby"), amount: None, to: Destination::Ground },
+    );
     assert!(simulation.run_until(1.0, |simulation| simulation.players[0].events.contains(&Event::Interrupted)));
     assert_eq!(metres_in(&mut simulation, 0.3), 0.0);
     assert_eq!(simulation.players[0].game.command(Command::Jump(1.0)), Err(Refusal::NoJumpFromHere));
@@ -54,7 +52,7 @@ fn a_key_that_is_held_takes_effect_again_after_the_servers_motion() {
 #[test]
 fn an_approach_goes_on_when_a_key_is_let_go_and_ends_within_the_use_radius() {
     let mut simulation = playing_at(None);
-    let smith = named(&simulation, "Smith");
+    let smith = simulation.players[0].named("Smith");
     simulation.command(0, Command::Move(Controls { turn: 1, ..Controls::default() }));
     simulation.command(0, Command::Use(smith));
     simulation.run(0.3);
@@ -67,7 +65,7 @@ fn an_approach_goes_on_when_a_key_is_let_go_and_ends_within_the_use_radius() {
 fn a_player_who_cannot_get_there_stops_when_the_server_gives_up() {
     // The cottage's wall stands between this place and the chest.
     let mut simulation = playing_at(Some("0xA9B40024 [110.5 76 94]"));
-    simulation.command(0, Command::Use(named(&simulation, "Chest")));
+    simulation.command(0, Command::Use(simulation.players[0].named("Chest")));
     simulation.run(14.0);
     assert!(me(&simulation).interpreted_motion().state.is_some());
     simulation.run(2.0);
@@ -77,7 +75,7 @@ fn a_player_who_cannot_get_there_stops_when_the_server_gives_up() {
 #[test]
 fn a_use_that_the_server_calls_done_has_failed_if_the_player_never_got_there() {
     let mut simulation = playing_at(None);
-    let warden = named(&simulation, "Warden");
+    let warden = simulation.players[0].named("Warden");
     let id = simulation.players[0].game.command(Command::Use(warden)).unwrap();
     simulation.run(0.5);
     simulation.command(0, Command::Move(Controls { turn: 1, ..Controls::default() }));
@@ -90,7 +88,7 @@ fn a_use_that_the_server_calls_done_has_failed_if_the_player_never_got_there() {
 fn a_charge_that_is_too_long_ends_there() {
     let mut simulation = playing_at(Some("0x01250100 [30 -34 0.005]"));
     let start = simulation.players[0].position();
-    simulation.command(0, Command::Attack(named(&simulation, "Grave Robber"), Blow::default()));
+    simulation.command(0, Command::Attack(simulation.players[0].named("Grave Robber"), Blow::default()));
     simulation.run(5.0);
     assert!((15.0..16.0).contains(&start.offset_to(&simulation.players[0].position()).length()));
     assert!(simulation.players[0].events.iter().any(|event| format!("{event:?}").contains("YouChargedTooFar")));
@@ -100,7 +98,7 @@ fn a_charge_that_is_too_long_ends_there() {
 #[test]
 fn a_swing_is_played_and_draws_the_attacker_to_its_target() {
     let mut simulation = playing_at(Some("0x01250102 [24.5 -13 0.005]"));
-    let robber = named(&simulation, "Grave Robber");
+    let robber = simulation.players[0].named("Grave Robber");
     assert!(gap_to(&simulation, robber) > 2.0);
     simulation.command(0, Command::Attack(robber, Blow::default()));
     assert!(simulation.run_until(3.0, |simulation| me(simulation).actions().next().is_some()));

@@ -1,3 +1,5 @@
+//! The sky and its light through the day.
+
 use acdream_engine::dat::DataId;
 use acdream_engine::dat::records::*;
 use acdream_engine::effects::{SkyOptions, SkyState};

@@ -1,3 +1,5 @@
+//! What is heard, and how loudly.
+
 use acdream_engine::audio::{Speakers, Volumes};
 use acdream_engine::dat::records::*;
 use acdream_engine::dat::{DataId, Id};
@@ -80,7 +82,7 @@ fn the_mix_has_each_wave_at_its_levels() {
     for (bits, data) in [(16, [0, 0x20].repeat(1200)), (8, vec![0xA0; 1200])] {
         let mut speakers = speakers([1, bits], data, "100,50");
         let mut play = |sound_events: &[SoundEvent]| {
-            for noise in sound_events.iter() {
+            for noise in sound_events {
                 speakers.play(noise, &at(0.0, 0.0, 0.0));
             }
             let heard = mix(&mut speakers);

@@ -1,3 +1,5 @@
+//! What a bot does about a lost connection, a ban and a refusal, with nobody watching.
+
 use acdream_engine::dat::{DatKind, DataId};
 use acdream_engine::driver::{Failure, Login, Settings};
 use acdream_engine::game::Ending;

@@ -1,3 +1,5 @@
+//! Walks between many pairs of places.
+
 use acdream_tests::{corpus, pairs, simulation::sandbox_blocks};
 
 #[test]

@@ -102,13 +102,13 @@ fn peas_are_split_until_there_are_enough_of_their_component() {
 }
 
 #[test]
-fn listed_food_is_made_by_one_who_has_the_skill() {
+fn food_that_is_listed_in_any_letter_case_is_made_by_one_who_has_the_skill() {
     let mut hunter = Hunter::new(Rig::default());
     hunter.command("ci cookingpot");
     hunter.command("ci driedrations 3");
     hunter.start(|settings| {
         settings.idle_craft_count_stamina_food = 30;
-        settings.tables.consumables.push(listed("Simple Field Rations", ConsumableKind::StaminaFood));
+        settings.tables.consumables.push(listed("simple field RATIONS", ConsumableKind::StaminaFood));
     });
     assert!(!has(&hunter.play(5), "Making"));
     hunter.run(Command::Train(acdream_engine::dat::records::Skill::Cooking));
