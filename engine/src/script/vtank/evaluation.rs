@@ -12,7 +12,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-/// The name under which `botctl store` finds the variables that are kept.
+/// The name under which the `store` of botctl's shell finds the variables that are kept.
 const STORE: &str = "macro";
 const MOST_VARIABLES: usize = 10_000;
 /// For all that one macro evaluates in a tick. A term is one step, and what is dearer counts for more.
