@@ -4,7 +4,7 @@ use crate::corpus;
 use acdream_engine::capture::{Capture, CapturedMessage, MessageOrder, Tap};
 use acdream_engine::driver::Replay;
 use acdream_engine::game::Game;
-use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
+use acdream_engine::physics::CollisionBlocks;
 use serde_json::Value;
 use std::{sync::Arc, time::Duration};
 

@@ -5,7 +5,6 @@ use acdream_engine::capture::Capture;
 use acdream_engine::driver::Replay;
 use acdream_engine::game::GameState;
 use acdream_engine::world::WorldObject;
-use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use std::path::PathBuf;
 
 /// Every file with that extension, in the order of their names.

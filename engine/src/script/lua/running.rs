@@ -9,7 +9,6 @@ use crate::game::{Event, RunningPlugin};
 use crate::script::Checks;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
-use std::{cell::RefCell, rc::Rc};
 
 impl Script {
     /// Runs a script as a window's player, who plays on after it. What it prints, and how it ends, come as chat.

@@ -1,12 +1,11 @@
 //! A script's text, what it has been granted, and how its errors are worded.
 
-use crate::driver::{Bot, Failure};
+use crate::driver::Failure;
 use crate::files::{TextError, read_text};
 use crate::script::Check;
 use crate::wire::printable;
 use std::path::Path;
-use std::sync::mpsc::{self};
-use std::{cell::RefCell, rc::Rc};
+use std::rc::Rc;
 
 /// What our own Lua is called in a traceback. Its lines are never blamed for an error.
 pub(super) const PRELUDE_NAME: &str = "botctl";

@@ -3,7 +3,6 @@
 use super::Macro;
 use super::buff_list::{Bearer, Buff, uses_school, wanted_buffs, worn_armor};
 use super::pace::Pace;
-use super::queries::seconds_left;
 use super::setbacks::Setbacks;
 use super::spells::{Recipient, SpellUse, has_mana_for};
 use super::supplies::objects;
