@@ -3,9 +3,9 @@
 use acdream_engine::capture::Capture;
 use acdream_engine::driver::Replay;
 use acdream_engine::net::messages::{ObjectDescriptionFlag, SequenceNumber};
+use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::physics::{CollisionBlocks, PhysicsWorld};
 use acdream_engine::space::{Guid, Position};
-use acdream_engine::{dat::Dats, land::Assets};
 use acdream_tests::corpus;
 use acdream_tests::recapture::{self, CaptureFormat};
 use glam::Vec3;

@@ -9,7 +9,7 @@ use acdream_engine::space::{CellId, Frame, Guid, LandblockId, Position, Sphere};
 use acdream_tests::corpus::{self, assert_at_most, items, number};
 use glam::{Quat, Vec3};
 use serde_json::{Value, from_value, to_value};
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
 
 /// The ids of the transitions that we are known to miss. `docs/physics.md` says why.
 const KNOWN_MISSES: [u32; 5] = [1403, 1456, 1665, 1857, 3461];

@@ -5,7 +5,6 @@ use acdream_engine::game::{Blow, Command, CommandError, CommandId, CommandResult
 use acdream_engine::net::messages::{ClientMessage, GameAction};
 use acdream_engine::wire::Wire;
 use acdream_engine::world::Kind;
-use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use acdream_tests::captures::{self, replay_of_play};
 use std::collections::{BTreeMap, VecDeque};
 

@@ -1,6 +1,5 @@
 //! Walks between seeded places in the world that the physics' cases have.
 
-use acdream_engine::{dat::Dats, land::Assets, physics::CollisionBlocks};
 use acdream_tests::{corpus, pairs};
 
 #[test]
