@@ -1,6 +1,5 @@
 //! The bots of one thread, and what they share.
 
-use std::collections::BTreeMap;
 use super::bot_state::BotState;
 use super::messages::Mailboxes;
 use super::store::{Stores, Unsaved};
@@ -9,6 +8,7 @@ use crate::game::{Event, PatchedDats};
 use crate::nav::PlanningBudget;
 use crate::probe::{BotNumber, OfBot, Probes, Record};
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;

@@ -3,7 +3,6 @@
 use acdream_engine::capture::Capture;
 use acdream_engine::driver::Replay;
 use acdream_engine::net::messages::{ObjectDescriptionFlag, SequenceNumber};
-use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::physics::{CollisionBlocks, PhysicsWorld};
 use acdream_engine::space::{Guid, Position};
 use acdream_tests::corpus;

@@ -5,7 +5,7 @@ use crate::files::{TextError, read_text};
 use crate::script::Check;
 use crate::wire::printable;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// What our own Lua is called in a traceback. Its lines are never blamed for an error.
 pub(super) const PRELUDE_NAME: &str = "botctl";
