@@ -83,10 +83,12 @@ impl Bots {
         // The path planners share one budget for a tick, so the bot that is polled first changes from tick to tick.
         let count = self.members.len();
         let first = runner.ticks().total as usize * POLL_ROTATION;
-        for index in 0..count {
-            self.poll((first + index) % count);
+        runner.wait_for_tick();
+        for index in (0..count).map(|offset| (first + offset) % count) {
+            runner.tick_bot(&self.members[index].bot);
+            self.poll(index);
         }
-        runner.tick();
+        runner.finish_tick();
         if runner.pool.now() >= self.next_sample {
             self.next_sample = runner.pool.now() + SAMPLE_EVERY;
             self.sample_round_trips();

@@ -1,6 +1,5 @@
 //! One bot from login to login: its game, and what it makes of that game's events.
 
-use super::Login;
 use super::inbox::Inbox;
 use super::messages::Mailbox;
 use super::pool::Shared;
@@ -8,6 +7,7 @@ use super::reconnection::Reconnection;
 use super::sharing::Sharing;
 use super::subscription::Subscribers;
 use super::throttle::Throttle;
+use super::{Login, Seat};
 use crate::game::{CharacterChoice, Command, CommandId, CommandResult, Ending, Event, Game, Phase};
 use crate::net::messages::EquipMask;
 use crate::probe::BotNumber;
@@ -79,7 +79,8 @@ pub(super) struct BotState {
     pub hands: Hands,
     pub wants_messages: bool,
     mailbox: Option<Mailbox>,
-    has_left_seat: bool,
+    /// `None` once it has no more use for one.
+    pub seat: Option<Seat>,
     pub arrived_at: Duration,
     pub metres_walked: f64,
     /// How many bots were added to its pool before it.
@@ -104,7 +105,7 @@ fn start_game(shared: &Shared, login: &Login) -> Game {
 }
 
 impl BotState {
-    pub(super) fn new(shared: Rc<Shared>, login: Login, index: usize) -> Self {
+    pub(super) fn new(shared: Rc<Shared>, login: Login, index: usize, seat: Seat) -> Self {
         let index_in_group = shared.link.index_in_group(index);
         let own_seed =
             login.account().bytes().fold(index_in_group as u64, |sum, byte| sum.wrapping_mul(257) ^ u64::from(byte));
@@ -130,7 +131,7 @@ impl BotState {
             hands: Hands::default(),
             wants_messages: false,
             mailbox: None,
-            has_left_seat: false,
+            seat: Some(seat),
             arrived_at: Duration::ZERO,
             metres_walked: 0.0,
             index,
@@ -181,9 +182,8 @@ impl BotState {
 
     /// Says whether the bot has no more use for its seat. It says so once.
     pub(super) fn leave_seat_if_over(&mut self) -> bool {
-        let is_leaving = matches!(self.connection, Connection::Over(_)) && !self.has_left_seat;
+        let is_leaving = matches!(self.connection, Connection::Over(_)) && self.seat.take().is_some();
         if is_leaving {
-            self.has_left_seat = true;
             self.report_repeats(Duration::MAX);
         }
         is_leaving
@@ -333,11 +333,10 @@ impl BotState {
         if is_own_line {
             return;
         }
-        let keeps_all = self.shared.settings.keeps_all_events;
         let now = self.now();
         self.sharing.tell_guests(kind, &event, now);
-        if (kind.is_logged() || keeps_all)
-            && let Some(note) = self.inbox.push(kind, event, keeps_all, now)
+        if self.shared.settings.keeps_all_events
+            && let Some(note) = self.inbox.push(kind, event, true, now)
         {
             self.publish(note);
         }

@@ -47,7 +47,8 @@ pub use session::{Session, Snapshot};
 pub use sharing::Declaration;
 #[cfg(feature = "script")]
 pub(crate) use sharing::{ClaimedLine, CommandClaim};
-pub(crate) use sockets::LARGEST_DATAGRAM;
+#[cfg(feature = "sandbox")]
+pub(crate) use sockets::{LARGEST_DATAGRAM, enlarge_receive_buffer};
 pub use sockets::{Sockets, runtime};
 #[cfg(feature = "script")]
 pub(crate) use store::{DEEPEST_VALUE, LARGEST_STORE};

@@ -25,7 +25,7 @@ pub struct Settings {
     pub is_predicting: bool,
     /// With nobody watching, a question is declined before it lapses, and a line that repeats is told as a count.
     pub is_unattended: bool,
-    /// Whether the events that are too frequent for a log are kept for [`Bot::take_event`] too.
+    /// Whether events are kept for [`Bot::take_event`]. Only scripts take them, and a crowd's chat needs much room.
     pub keeps_all_events: bool,
     /// See [`crate::game::Game::time_answers`].
     pub times_answers: bool,
@@ -191,9 +191,10 @@ impl BotPool {
     pub fn add(&self, login: Login) -> Bot {
         let mut bots = self.bots.borrow_mut();
         let index = self.shared.bots_added.replace(self.shared.bots_added.get() + 1);
-        let bot = Bot::new(BotState::new(self.shared.clone(), login, index));
-        match self.shared.free_seats.borrow_mut().pop() {
-            Some(seat) => bots[seat.0] = bot.clone(),
+        let seat = self.shared.free_seats.borrow_mut().pop().unwrap_or(Seat(bots.len()));
+        let bot = Bot::new(BotState::new(self.shared.clone(), login, index, seat));
+        match bots.get_mut(seat.0) {
+            Some(earlier) => *earlier = bot.clone(),
             None => bots.push(bot.clone()),
         }
         bot

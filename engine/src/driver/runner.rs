@@ -3,7 +3,7 @@
 use super::sockets::address_of;
 use super::{Bot, BotPool, Delivery, Failure, Seat, Transport};
 use crate::capture::Recorder;
-use crate::game::{Ending, TICK};
+use crate::game::{Ending, Game, TICK};
 use crate::net::Transmit;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
@@ -44,6 +44,37 @@ pub struct Runner<T: Transport + ?Sized> {
     /// Work that goes on after each [`Self::tick`], whatever else is being run, such as plugins.
     pub companions: Vec<Task<()>>,
     ticks: TickCounts,
+    /// By seat.
+    arrivals: Vec<Arrivals>,
+    ticked_since_receive: usize,
+}
+
+/// What has come for a seat since its last tick. It waits for the next, so that a swarm fetches each bot from memory
+/// only once in a tick.
+#[derive(Default)]
+struct Arrivals {
+    /// One after another.
+    bytes: Vec<u8>,
+    /// Each datagram's length, and when it came.
+    datagrams: Vec<(usize, Duration)>,
+    /// The count of ticks at which the seat was last ticked.
+    ticked_at: u64,
+}
+
+impl Arrivals {
+    /// A login or a town needs far more room than play does, and should not keep it.
+    const ROOM_KEPT: usize = 2048;
+
+    fn hand_to(&mut self, game: &mut Game) {
+        let mut rest = self.bytes.as_slice();
+        for (length, came_at) in self.datagrams.drain(..) {
+            let (datagram, later) = rest.split_at(length);
+            game.handle_datagram(datagram, came_at);
+            rest = later;
+        }
+        self.bytes.clear();
+        self.bytes.shrink_to(Self::ROOM_KEPT);
+    }
 }
 
 impl<T: Transport + ?Sized> Runner<T> {
@@ -56,6 +87,8 @@ impl<T: Transport + ?Sized> Runner<T> {
             recorder: None,
             companions: Vec::new(),
             ticks: TickCounts::default(),
+            arrivals: Vec::new(),
+            ticked_since_receive: 0,
         }
     }
 
@@ -105,13 +138,19 @@ impl<T: Transport + ?Sized> Runner<T> {
     /// Waits until a tick is due, and runs it.
     pub fn tick(&mut self) {
         self.wait_for_tick();
+        self.finish_tick();
+    }
+
+    /// Ticks the bots that have not had this tick yet, and lets the companions go on.
+    pub fn finish_tick(&mut self) {
         self.tick_games();
         self.companions.extend(self.pool.shared.spawned.take());
         self.companions.retain_mut(|task| poll_once(task.as_mut()).is_pending());
     }
 
-    /// Takes in datagrams until a tick is due.
-    pub(super) fn wait_for_tick(&mut self) {
+    /// Takes in datagrams until a tick is due. With [`Self::tick_bot`] and [`Self::finish_tick`], this is [`Self::tick`]
+    /// in steps, so that a bot's work can be done while the processor still has that bot in its caches.
+    pub fn wait_for_tick(&mut self) {
         let overdue = self.transport.now().saturating_sub(self.pool.now());
         let missed = (overdue.as_nanos() / TICK.as_nanos()) as u32;
         // A tick that is late runs at once, and the games make up for those that were skipped.
@@ -122,30 +161,50 @@ impl<T: Transport + ?Sized> Runner<T> {
         self.pool.shared.begin_tick(due);
     }
 
+    /// Gives one bot its part of this tick, ahead of the rest.
+    pub fn tick_bot(&mut self, bot: &Bot) {
+        let seat = bot.0.borrow().seat;
+        if let Some(seat) = seat {
+            self.tick_game(seat);
+        }
+    }
+
     pub(super) fn tick_games(&mut self) {
         let count = self.pool.bots.borrow().len();
         for seat in 0..count {
-            if (seat + 1).is_multiple_of(BOTS_BETWEEN_RECEIVES) {
-                self.receive(self.pool.now());
-            }
             self.tick_game(Seat(seat));
         }
     }
 
     fn receive(&mut self, until: Duration) {
-        let bots = self.pool.bots.borrow();
+        self.ticked_since_receive = 0;
         let addresses = self.recorder.as_ref().and_then(|_| self.transport.addresses(RECORDED_SEAT));
         self.transport.receive(until, &mut |Delivery { seat, from, datagram, now }| {
             if let (RECORDED_SEAT, Some(recorder), Some((own, server))) = (seat, &mut self.recorder, addresses) {
                 recorder.record(now, address_of(server, from), own, datagram);
             }
-            bots[seat.0].state_mut().game.handle_datagram(datagram, now);
+            if let Some(arrivals) = self.arrivals.get_mut(seat.0) {
+                arrivals.bytes.extend_from_slice(datagram);
+                arrivals.datagrams.push((datagram.len(), now));
+            }
         });
     }
 
+    /// Does nothing for a seat that has had this tick.
     fn tick_game(&mut self, seat: Seat) {
+        if self.arrivals.len() <= seat.0 {
+            self.arrivals.resize_with(seat.0 + 1, Arrivals::default);
+        }
+        if std::mem::replace(&mut self.arrivals[seat.0].ticked_at, self.ticks.total) == self.ticks.total {
+            return;
+        }
+        self.ticked_since_receive += 1;
+        if self.ticked_since_receive >= BOTS_BETWEEN_RECEIVES {
+            self.receive(self.pool.now());
+        }
         let bot = self.pool.bots.borrow()[seat.0].clone();
         let mut state = bot.state_mut();
+        self.arrivals[seat.0].hand_to(&mut state.game);
         if seat != RECORDED_SEAT && state.leave_seat_if_over() {
             self.transport.vacate(seat);
             self.pool.shared.free_seats.borrow_mut().push(seat);

@@ -28,6 +28,13 @@ pub fn runtime() -> io::Result<Runtime> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()
 }
 
+/// A socket whose buffer stays as it is only loses more in a burst.
+pub(crate) fn enlarge_receive_buffer<'a>(socket: impl Into<socket2::SockRef<'a>>, bytes: usize) {
+    if let Err(error) = socket.into().set_recv_buffer_size(bytes) {
+        tracing::debug!("the receive buffer was not enlarged: {error}");
+    }
+}
+
 /// The transport to a real server.
 pub struct Sockets {
     server: SocketAddr,
@@ -73,9 +80,7 @@ impl Sockets {
             vacant => {
                 let socket = self.runtime.block_on(async {
                     let socket = UdpSocket::bind(local_address_for(self.server)).await?;
-                    if let Err(error) = socket2::SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER) {
-                        tracing::debug!("the receive buffer was not enlarged: {error}");
-                    }
+                    enlarge_receive_buffer(&socket, RECEIVE_BUFFER);
                     // Until tokio has seen this, it would not even try to send.
                     socket.writable().await.map(|()| socket)
                 })?;

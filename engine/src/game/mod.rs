@@ -167,7 +167,7 @@ impl Game {
     }
 
     fn with_role(dats: PatchedDats, role: Role, now: Duration) -> Self {
-        let (patching, blocks) = Patching::new(dats);
+        let (patching, blocks, tables) = Patching::new(dats);
         Self {
             role,
             phase: Phase::LoggingIn,
@@ -182,7 +182,7 @@ impl Game {
             arrival: None,
             sheet: Sheet::new(blocks.assets().dats()),
             interactions: Interactions::default(),
-            tables: GameTables::new(blocks.assets().clone()),
+            tables,
             world: World::new(blocks),
             commands: CommandQueue::default(),
             actions_sent: 0,

@@ -1,7 +1,7 @@
 //! Puts fragments together, and hands messages on once each and in order.
 
 use super::{Fragment, Queue};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 /// The most that may wait for earlier fragments. A login in a crowded town sends under a hundredth of this.
 const MOST_HELD: usize = 32 << 20;
@@ -38,6 +38,8 @@ impl Partial {
 
 /// The receiving half of one side of a connection.
 pub struct Reassembler {
+    /// Messages that came whole and in their turn, as nearly all do. They are before `next`.
+    ready: VecDeque<Assembled>,
     /// The number of the message that is due. It goes on counting where the numbers on the wire wrap, as do the keys of
     /// `waiting`.
     next: u64,
@@ -48,7 +50,7 @@ pub struct Reassembler {
 impl Reassembler {
     /// A server numbers its messages from 0, and a client from 1.
     pub fn new(first: u32) -> Self {
-        Self { next: first.into(), waiting: BTreeMap::new(), held: 0 }
+        Self { ready: VecDeque::new(), next: first.into(), waiting: BTreeMap::new(), held: 0 }
     }
 
     /// Stores a fragment, and returns whether it was the last that its message lacked.
@@ -57,6 +59,12 @@ impl Reassembler {
         let Some(turn) = self.turn_of(sequence).filter(|_| !self.is_overflowing() && index < count) else {
             return false;
         };
+        if count == 1 && turn == self.next && self.waiting.is_empty() {
+            self.held += data.0.len() + OVERHEAD;
+            self.ready.push_back(Assembled { sequence, queue, payload: data.0 });
+            self.next += 1;
+            return true;
+        }
         let partial = self.waiting.entry(turn).or_insert_with(|| Partial { count, queue, pieces: BTreeMap::new() });
         if index >= partial.count || partial.pieces.contains_key(&index) {
             return false;
@@ -90,6 +98,10 @@ impl Reassembler {
 
     /// The next message in order, once it is whole.
     pub fn pop(&mut self) -> Option<Assembled> {
+        if let Some(message) = self.ready.pop_front() {
+            self.held -= message.payload.len() + OVERHEAD;
+            return Some(message);
+        }
         let message = self.peek(self.next as u32)?;
         self.move_on_to(self.next + 1);
         Some(message)

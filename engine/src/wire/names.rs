@@ -113,6 +113,7 @@ macro_rules! open_enum {
         }
 
         impl From<$name> for $repr {
+            #[inline]
             fn from(value: $name) -> Self {
                 match value {
                     $($name::$variant => $value,)*

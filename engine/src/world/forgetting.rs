@@ -115,11 +115,11 @@ impl World {
     pub(super) fn forget_strays(&mut self) {
         let mut strays = BTreeMap::new();
         let mut forgotten = self.conclude_inquiry();
-        for object in self.objects.iter().filter(|object| self.is_astray(object.guid)) {
-            let mut stray = self.forgetting.strays.get(&object.guid).copied().unwrap_or_default();
+        for guid in self.objects.guids().iter().copied().filter(|guid| self.is_astray(*guid)) {
+            let mut stray = self.forgetting.strays.get(&guid).copied().unwrap_or_default();
             stray.seconds += 1;
             stray.seconds_since_news += 1;
-            strays.insert(object.guid, stray);
+            strays.insert(guid, stray);
         }
         for (guid, stray) in &strays {
             // What is held or contained goes with its keeper.
@@ -142,6 +142,10 @@ impl World {
 
     /// Whether an object, or whatever it goes about with, is out of sight or gone.
     fn is_astray(&self, mut guid: Guid) -> bool {
+        // A veteran's possessions are most of all objects, and this spares reading each.
+        if self.player().is_some_and(|player| self.inventory().is_with(guid, player.guid)) {
+            return false;
+        }
         for _ in 0..2 * DEEPEST {
             let Some(object) = self.object(guid) else { return self.tombstones.contains_key(&guid) };
             if object.body().is_some() {

@@ -3,6 +3,7 @@
 use super::{EventQueue, MOST_OBJECTS, ObjectEvent};
 use crate::net::messages::*;
 use crate::space::Guid;
+use rustc_hash::FxHashMap;
 use std::{collections::BTreeMap, sync::Arc};
 
 /// Items beyond this many in one keeper's charge are ignored. A main pack holds 102.
@@ -29,9 +30,9 @@ impl ItemLocation {
 /// Who keeps each item. A clone shares its tables until one of them changes.
 #[derive(Clone, Default)]
 pub struct Inventory {
-    location: Arc<BTreeMap<Guid, ItemLocation>>,
+    location: Arc<FxHashMap<Guid, ItemLocation>>,
     /// By keeper, with a container's contents in the order of their slots.
-    kept: Arc<BTreeMap<Guid, Vec<(ContentProfile, ItemLocation)>>>,
+    kept: Arc<FxHashMap<Guid, Vec<(ContentProfile, ItemLocation)>>>,
     /// Where each item was before the changes that have yet to be reported.
     origins: BTreeMap<Guid, Option<ItemLocation>>,
 }
@@ -147,7 +148,7 @@ impl Inventory {
 
     /// Tells of each item that is somewhere else than when this was last called.
     pub(super) fn report_moves(&mut self, events: &mut EventQueue<ObjectEvent>) {
-        for (item, from) in std::mem::take(&mut self.origins) {
+        while let Some((item, from)) = self.origins.pop_first() {
             let to = self.location(item);
             if from != to {
                 events.push(ObjectEvent::Moved { item, from, to });

@@ -47,7 +47,7 @@ impl WorldObject {
         if !self.stamps.movement.is_after(known.stamps.movement) {
             self.stamps.movement = known.stamps.movement;
             moving.interpreted_motion = before.interpreted_motion;
-            moving.move_to = before.move_to;
+            moving.move_to.clone_from(&before.move_to);
             self.animator = known.animator.clone();
         }
         self.stamps.vector.catch_up(known.stamps.vector);

@@ -8,7 +8,7 @@ use crate::land::Assets;
 use crate::motion::{self, InterpretedMotion};
 use crate::net::messages::{MotionState, Movement, MovementOrder, PhysicsState};
 use crate::physics::{Body, PhysicsWorld, Trace};
-use crate::space::{Dimensions, Frame, Guid, Position};
+use crate::space::{CellId, Dimensions, Frame, Guid, Position};
 use glam::{Quat, Vec3};
 
 /// How many metres a body goes on from the server's last report of it. Retail also brakes from a fifth of the way or so,
@@ -24,7 +24,10 @@ const FASTEST_SPIN: f32 = 1000.0;
 pub(super) struct Locomotion {
     pub body: Body,
     pub interpreted_motion: InterpretedMotion,
-    pub move_to: Option<MoveTo>,
+    /// This and the interpolation are large, and most bodies have neither.
+    pub move_to: Option<Box<MoveTo>>,
+    /// The cell that what it holds was last said to be in.
+    pub announced_cell: Option<CellId>,
     omega: Vec3,
     /// Whether it has yet to find its footing where it was put.
     is_unplaced: bool,
@@ -36,28 +39,26 @@ pub(super) struct Locomotion {
     leans_on_object: bool,
     /// How much farther it may go without news from the server.
     metres_left: f32,
-    interpolation: Option<Interpolation>,
+    interpolation: Option<Box<Interpolation>>,
 }
 
 impl WorldObject {
     /// Moves it at once. It stays exactly there until it next moves by itself.
     pub(super) fn put_at(&mut self, position: Position, velocity: Vec3) {
-        let before = self.place.locomotion();
-        self.place = Place::Free(Box::new(Locomotion {
-            body: Body {
-                velocity: if velocity.is_finite() { velocity } else { Vec3::ZERO },
-                ..Body::new(self.mover(), position)
-            },
-            interpreted_motion: before.map_or(self.animator.interpreted_motion(), |before| before.interpreted_motion),
-            move_to: before.and_then(|before| before.move_to),
-            omega: before.map_or(Vec3::ZERO, |before| before.omega),
-            is_unplaced: true,
-            is_falling: before.is_some_and(|before| before.is_falling),
-            has_jumped: false,
-            leans_on_object: false,
-            metres_left: f32::INFINITY,
-            interpolation: None,
-        }));
+        let velocity = if velocity.is_finite() { velocity } else { Vec3::ZERO };
+        let body = Body { velocity, ..Body::new(self.mover(), position) };
+        match self.place.locomotion_mut() {
+            Some(moving) => {
+                *moving = Locomotion {
+                    move_to: moving.move_to.take(),
+                    announced_cell: moving.announced_cell,
+                    omega: moving.omega,
+                    is_falling: moving.is_falling,
+                    ..Locomotion::new(body, moving.interpreted_motion)
+                };
+            }
+            None => self.place = Place::Free(Box::new(Locomotion::new(body, self.animator.interpreted_motion()))),
+        }
     }
 
     /// Moves its body at once, and has it seen to go there. One that is being led or turned keeps its heading.
@@ -96,13 +97,13 @@ impl WorldObject {
     /// Where it is seen now, for [`Self::interpolate_from`].
     pub(super) fn interpolation(&self) -> Option<Interpolation> {
         let moving = self.place.locomotion()?;
-        Some(moving.interpolation.unwrap_or_else(|| Interpolation::from_body(&moving.body)))
+        Some(moving.interpolation.as_deref().copied().unwrap_or_else(|| Interpolation::from_body(&moving.body)))
     }
 
     /// Has it seen to come from where it was, unless that is far away.
     pub(super) fn interpolate_from(&mut self, shown: Option<Interpolation>) {
         if let Some(moving) = self.place.locomotion_mut() {
-            moving.interpolation = shown.filter(|shown| shown.can_reach(&moving.body.position));
+            moving.interpolation = shown.filter(|shown| shown.can_reach(&moving.body.position)).map(Box::new);
         }
     }
 
@@ -113,7 +114,7 @@ impl WorldObject {
     }
 
     pub(crate) fn move_to(&self) -> Option<MoveTo> {
-        self.place.locomotion()?.move_to
+        self.place.locomotion()?.move_to.as_deref().copied()
     }
 
     /// The object that it is being led or turned to.
@@ -162,7 +163,7 @@ impl WorldObject {
             _ => self.set_motion(InterpretedMotion { stance, ..InterpretedMotion::default() }),
         }
         let Some(locomotion) = self.place.locomotion_mut() else { return };
-        locomotion.move_to = MoveTo::of(&movement.order).or(movement.sticky_object.map(MoveTo::stick_to));
+        locomotion.move_to = MoveTo::of(&movement.order).or(movement.sticky_object.map(MoveTo::stick_to)).map(Box::new);
         if locomotion.metres_left.is_finite() {
             self.constrain();
         }
@@ -235,7 +236,7 @@ impl WorldObject {
         let Some(moving) = self.place.locomotion_mut() else { return false };
         let before = moving.body.position;
         let mut pull = Vec3::ZERO;
-        let is_led = matches!(moving.move_to, Some(MoveTo::Approach(_) | MoveTo::Face { .. }));
+        let is_led = matches!(moving.move_to.as_deref(), Some(MoveTo::Approach(_) | MoveTo::Face { .. }));
         if moving.move_to.is_some() {
             let turning = Turning { speed: self.animator.turn_speed(), is_hurried: is_player };
             pull = moving.follow_order(dimensions, turning, target.as_ref(), seconds);
@@ -299,14 +300,30 @@ impl WorldObject {
             let level = Frame::facing(Vec3::ZERO, course.x.atan2(course.y).to_degrees()).orientation;
             body.position.frame.orientation = level * Quat::from_rotation_x(course.z.asin());
         }
-        let Some(interpolation) = moving.interpolation else { return body.position != before || has_new_shape };
+        let Some(interpolation) = &moving.interpolation else { return body.position != before || has_new_shape };
         let run_speed = moving.interpreted_motion.velocity().length().max(motion::RUN_SPEED * self.scale);
-        moving.interpolation = interpolation.follow(physics, &before, body, run_speed, seconds);
+        moving.interpolation = interpolation.follow(physics, &before, body, run_speed, seconds).map(Box::new);
         true
     }
 }
 
 impl Locomotion {
+    fn new(body: Body, interpreted_motion: InterpretedMotion) -> Self {
+        Self {
+            body,
+            interpreted_motion,
+            move_to: None,
+            announced_cell: None,
+            omega: Vec3::ZERO,
+            is_unplaced: true,
+            is_falling: false,
+            has_jumped: false,
+            leans_on_object: false,
+            metres_left: f32::INFINITY,
+            interpolation: None,
+        }
+    }
+
     fn shown_motion(&self) -> InterpretedMotion {
         let motion = self.interpreted_motion;
         let on_the_spot = |state| InterpretedMotion { state, rate: 1.0, sidestep: 0.0, ..motion };
@@ -327,14 +344,14 @@ impl Locomotion {
         target: Option<&Placed>,
         seconds: f32,
     ) -> Vec3 {
-        let Some(move_to) = self.move_to else { return Vec3::ZERO };
+        let Some(move_to) = &self.move_to else { return Vec3::ZERO };
         let position = self.body.position;
         let step = move_to.step(&Placed { position, dimensions }, turning, target, seconds);
         self.body.position.frame = Frame::facing(position.frame.origin, step.heading);
         if let Some(motion) = step.motion {
             self.interpreted_motion = InterpretedMotion { stance: self.interpreted_motion.stance, ..motion };
         }
-        self.move_to = step.next;
+        self.move_to = step.next.map(Box::new);
         step.pull
     }
 }

@@ -48,10 +48,8 @@ use crate::net::messages::Properties;
 use crate::physics::{CollisionBlocks, PhysicsWorld};
 use crate::probe::{Cause, TransitReason};
 use crate::space::{CellId, Guid};
-use std::{
-    collections::{BTreeMap, VecDeque},
-    sync::Arc,
-};
+use rustc_hash::FxHashMap;
+use std::{collections::VecDeque, sync::Arc};
 
 /// Objects that a server creates beyond this are ignored. A crowded town has a few thousand.
 const MOST_OBJECTS: usize = 100_000;
@@ -66,7 +64,7 @@ pub struct World {
     /// The player's properties, from when the server tells of them until it describes the player's body.
     early_properties: Arc<Properties>,
     relations: attachment::Relations,
-    tombstones: BTreeMap<Guid, lifetime::Tombstone>,
+    tombstones: FxHashMap<Guid, lifetime::Tombstone>,
     survey: lifetime::Survey,
     forgetting: forgetting::Forgetting,
     early_news: early_news::EarlyNews,
@@ -95,7 +93,7 @@ impl World {
             objects: Objects::default(),
             early_properties: Arc::default(),
             relations: Default::default(),
-            tombstones: BTreeMap::new(),
+            tombstones: FxHashMap::default(),
             survey: Default::default(),
             forgetting: Default::default(),
             early_news: Default::default(),
@@ -206,7 +204,7 @@ impl World {
     }
 
     fn guids(&self) -> Vec<Guid> {
-        self.objects.iter().map(|object| object.guid).collect()
+        self.objects.guids().to_vec()
     }
 
     pub(crate) fn tick(&mut self, seconds: f32) {
@@ -262,6 +260,14 @@ impl World {
         self.recast_shadow(guid);
         if self.objects.is_player(guid) {
             self.note_cell(reason);
+        }
+        // Most moves are within a cell, and so are no news to what the object holds.
+        let moving = self.object(guid).and_then(|object| object.place.locomotion());
+        if moving.is_some_and(|moving| moving.announced_cell == Some(moving.body.position.cell)) {
+            return;
+        }
+        if let Some(moving) = self.objects.get_mut(guid).and_then(|object| object.place.locomotion_mut()) {
+            moving.announced_cell = Some(moving.body.position.cell);
         }
         if self.children(guid).next().is_some() {
             self.announce_cell(guid, self.cell_of(guid));

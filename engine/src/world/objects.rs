@@ -1,18 +1,23 @@
 //! Every live object, in a form that is cheap to hand to another thread.
 
 use super::{Inventory, WorldObject};
+use crate::net::messages::SequenceNumber;
 use crate::space::{CellId, Guid};
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 /// The live objects, and who keeps which.
 ///
 /// A clone is a snapshot. It shares each object with the world until the world changes that one.
 #[derive(Clone, Default)]
 pub struct Objects {
-    /// Ordered, so that a tick goes the same way every time.
-    by_guid: BTreeMap<Guid, Arc<WorldObject>>,
+    /// Sorted, so that a tick goes the same way every time. A search of this reads far less memory than one of a tree.
+    guids: Vec<Guid>,
+    /// In the order of `guids`.
+    objects: Vec<Arc<WorldObject>>,
     pub(super) inventory: Inventory,
     pub(super) player: Option<Guid>,
+    /// Where the player was last found in the lists. It is asked for many times in each tick.
+    player_index: usize,
     /// How often an object with no place of its own, as a carried one has none, has come, changed or gone.
     item_changes: u64,
 }
@@ -38,22 +43,37 @@ impl Objects {
 
     /// An object as it is now, in a form that can be kept.
     pub fn get_shared(&self, guid: Guid) -> Option<&Arc<WorldObject>> {
-        self.by_guid.get(&guid)
+        Some(&self.objects[self.index_of(guid)?])
+    }
+
+    #[inline]
+    fn index_of(&self, guid: Guid) -> Option<usize> {
+        let is_at_players_index = self.guids.get(self.player_index) == Some(&guid);
+        if is_at_players_index { Some(self.player_index) } else { self.guids.binary_search(&guid).ok() }
+    }
+
+    fn find_player(&mut self) {
+        self.player_index = self.player.and_then(|player| self.index_of(player)).unwrap_or(0);
     }
 
     /// In order of guid.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &WorldObject> + Clone {
-        self.by_guid.values().map(Arc::as_ref)
+        self.objects.iter().map(Arc::as_ref)
+    }
+
+    /// In order.
+    pub(super) fn guids(&self) -> &[Guid] {
+        &self.guids
     }
 
     /// How many there are, carried ones included.
     pub fn len(&self) -> usize {
-        self.by_guid.len()
+        self.guids.len()
     }
 
     /// Whether there are none, as before a login.
     pub fn is_empty(&self) -> bool {
-        self.by_guid.is_empty()
+        self.guids.is_empty()
     }
 
     /// `None` until the server has described the player's body.
@@ -98,20 +118,36 @@ impl Objects {
 
     /// Copies the object if a snapshot shares it, so ask only when there is something to change.
     pub(super) fn get_mut(&mut self, guid: Guid) -> Option<&mut WorldObject> {
-        let object = Arc::make_mut(self.by_guid.get_mut(&guid)?);
-        self.item_changes += u64::from(object.position().is_none());
+        let index = self.index_of(guid)?;
+        let object = Arc::make_mut(&mut self.objects[index]);
+        self.item_changes += u64::from(object.place.locomotion().is_none());
         Some(object)
+    }
+
+    /// The object, unless the news that it is wanted for is of another life of it.
+    pub(super) fn incarnation(&mut self, guid: Guid, instance: SequenceNumber) -> Option<&mut WorldObject> {
+        self.get_mut(guid).filter(|object| object.stamps.instance == instance)
     }
 
     pub(super) fn insert(&mut self, object: WorldObject) {
         self.item_changes += u64::from(object.position().is_none());
-        self.by_guid.insert(object.guid, Arc::new(object));
+        match self.guids.binary_search(&object.guid) {
+            Ok(index) => self.objects[index] = Arc::new(object),
+            Err(index) => {
+                self.guids.insert(index, object.guid);
+                self.objects.insert(index, Arc::new(object));
+            }
+        }
+        self.find_player();
     }
 
     /// Says whether it was there.
     pub(super) fn remove(&mut self, guid: Guid) -> bool {
-        let Some(object) = self.by_guid.remove(&guid) else { return false };
+        let Some(index) = self.index_of(guid) else { return false };
+        self.guids.remove(index);
+        let object = self.objects.remove(index);
         self.item_changes += u64::from(object.position().is_none());
+        self.find_player();
         true
     }
 }

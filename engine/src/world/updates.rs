@@ -53,14 +53,14 @@ impl World {
             ServerMessage::ParentEvent(ref event) => self.consider(event.child_id, Some(event.into())),
             ServerMessage::PickupEvent { object_id, instance, position } => {
                 if !self.objects.is_player(object_id)
-                    && self.incarnation(object_id, instance)?.stamps.position.catch_up(position)
+                    && self.objects.incarnation(object_id, instance)?.stamps.position.catch_up(position)
                 {
                     self.free(object_id, position)?.place = Place::Nowhere;
                     self.note_move(object_id, TransitReason::Server);
                 }
             }
             ServerMessage::SetState { object_id, new_state, instance, state } => {
-                let object = self.incarnation(object_id, instance)?;
+                let object = self.objects.incarnation(object_id, instance)?;
                 if object.stamps.state.catch_up(state) {
                     let old_state = std::mem::replace(&mut object.state, new_state);
                     object.refresh_mover();
@@ -74,7 +74,7 @@ impl World {
             }
             ServerMessage::ObjDescEvent(ObjDescUpdate { object_id, ref object_description, instance, visual }) => {
                 self.note_answer(object_id);
-                let object = self.incarnation(object_id, instance)?;
+                let object = self.objects.incarnation(object_id, instance)?;
                 if object.stamps.visual.catch_up(visual) && object.look.changes != *object_description {
                     object.look =
                         Arc::new(ModelAppearance { model: object.look.model, changes: object_description.clone() });
@@ -83,7 +83,7 @@ impl World {
             }
             ServerMessage::VectorUpdate { object_id, velocity, omega, instance, vector } => {
                 let is_own = self.objects.is_player(object_id);
-                let object = self.incarnation(object_id, instance)?;
+                let object = self.objects.incarnation(object_id, instance)?;
                 if object.stamps.vector.catch_up(vector) && !is_own {
                     object.launch(velocity);
                     object.spin(omega);
@@ -145,11 +145,6 @@ impl World {
             let script = if state.contains(PhysicsState::HIDDEN) { PlayScript::Hidden } else { PlayScript::UnHide };
             self.cue(guid, Cue::ScriptOfType(script, 1.0));
         }
-    }
-
-    /// The object, unless the news is of another life of it.
-    fn incarnation(&mut self, guid: Guid, instance: SequenceNumber) -> Option<&mut WorldObject> {
-        self.objects.get_mut(guid).filter(|object| object.stamps.instance == instance)
     }
 
     /// Takes an object from whatever holds or claims it, as the server is about to say where it is.
@@ -266,11 +261,10 @@ impl World {
     }
 
     fn set_in_motion(&mut self, event: &MovementEvent) -> Option<Change> {
-        let assets = self.assets().clone();
         let is_own = self.objects.is_player(event.object_id);
         let is_echo = is_own && event.autonomous;
         self.forgetting.note_news(event.object_id);
-        let object = self.incarnation(event.object_id, event.instance)?;
+        let object = self.objects.incarnation(event.object_id, event.instance)?;
         object.stamps.server_control.catch_up(event.server_control);
         match &event.data.order {
             _ if !object.stamps.movement.catch_up(event.movement) => {}
@@ -281,7 +275,7 @@ impl World {
             }
             _ => {
                 let was_open = object.is_open();
-                object.obey(&assets, &event.data);
+                object.obey(self.blocks.assets(), &event.data);
                 if object.is_open() != was_open {
                     self.events.push(ObjectEvent::Changed(event.object_id));
                 }
@@ -297,7 +291,7 @@ impl World {
     fn reposition(&mut self, guid: Guid, update: &PositionUpdate) -> Option<Change> {
         let is_own = self.objects.is_player(guid);
         self.forgetting.note_news(guid);
-        let WorldObject { stamps, reported_cell, .. } = self.incarnation(guid, update.instance)?;
+        let WorldObject { stamps, reported_cell, .. } = self.objects.incarnation(guid, update.instance)?;
         if !stamps.position.catch_up(update.position) {
             return None;
         }

@@ -62,6 +62,7 @@ impl Codec<Keyframe> for OfParts {
 
 impl MotionCommand {
     /// The low half, which is all that the server's motion messages carry.
+    #[inline]
     pub fn index(self) -> MotionIndex {
         MotionIndex(u32::from(self) as u16)
     }

@@ -57,12 +57,12 @@ pub(super) struct Patching {
 
 impl Patching {
     /// Gives the land to begin with too.
-    pub(super) fn new(dats: PatchedDats) -> (Self, Arc<CollisionBlocks>) {
+    pub(super) fn new(dats: PatchedDats) -> (Self, Arc<CollisionBlocks>, Arc<GameTables>) {
         let reloads = dats.reloads();
-        let blocks = dats.blocks();
+        let (blocks, tables) = dats.blocks_and_tables();
         let mut cells = CellRequests::default();
         cells.note_dats(blocks.assets().dats());
-        (Self { dats, reloads, stage: Stage::Idle, cells }, blocks)
+        (Self { dats, reloads, stage: Stage::Idle, cells }, blocks, tables)
     }
 }
 
@@ -231,10 +231,10 @@ impl Game {
         if std::mem::replace(&mut self.patching.reloads, reloads) == reloads {
             return;
         }
-        let blocks = self.patching.dats.blocks();
+        let (blocks, tables) = self.patching.dats.blocks_and_tables();
         let assets = blocks.assets();
         self.patching.cells.note_dats(assets.dats());
-        self.tables = GameTables::new(assets.clone());
+        self.tables = tables;
         // The sheet's formulas are in the portal dat, which changes only before a character is chosen.
         if self.phase == Phase::LoggingIn {
             self.sheet = Sheet::new(assets.dats());

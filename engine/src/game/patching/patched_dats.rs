@@ -4,6 +4,7 @@ use super::PatchProgress;
 use super::cell_requests::lacking_files;
 use super::saving::Saver;
 use crate::dat::{DatKind, Dats, FileChange, Overlay, OverlayFile, OverlayTooLarge, OverlayWatcher};
+use crate::game::GameTables;
 use crate::land::Assets;
 use crate::net::messages::DatVersion;
 use crate::physics::CollisionBlocks;
@@ -46,6 +47,7 @@ struct Shared {
 
 struct State {
     blocks: Arc<CollisionBlocks>,
+    tables: Arc<GameTables>,
     saver: Option<Saver>,
     /// Whether the server is known to have no patches for the dats as they now are.
     is_up_to_date: bool,
@@ -62,6 +64,7 @@ impl From<Arc<CollisionBlocks>> for PatchedDats {
     fn from(own: Arc<CollisionBlocks>) -> Self {
         let state = State {
             blocks: own.clone(),
+            tables: GameTables::new(own.assets().clone()),
             saver: None,
             is_up_to_date: false,
             turn: Weak::new(),
@@ -99,6 +102,12 @@ impl PatchedDats {
         self.lock().blocks.clone()
     }
 
+    /// As [`Self::blocks`], with the tables of those same dats. All games share them, as their indexes are large.
+    pub(super) fn blocks_and_tables(&self) -> (Arc<CollisionBlocks>, Arc<GameTables>) {
+        let state = self.lock();
+        (state.blocks.clone(), state.tables.clone())
+    }
+
     /// Puts a maker's overlay on top, in place of any other. Each game takes it up at its next tick.
     pub fn set_overlay(&self, overlay: Overlay) {
         self.replace_dats(&mut self.lock(), |dats| dats.with_overlay(Arc::new(overlay)));
@@ -134,6 +143,7 @@ impl PatchedDats {
     fn replace_dats(&self, state: &mut State, change: impl FnOnce(&Dats) -> Dats) {
         let dats = change(state.blocks.assets().dats());
         state.blocks = CollisionBlocks::new(Assets::of_any(Arc::new(dats)));
+        state.tables = GameTables::new(state.blocks.assets().clone());
         self.0.reloads.fetch_add(1, Ordering::Relaxed);
     }
 

@@ -89,6 +89,8 @@ pub struct Sheet {
     enchantments: Arc<EnchantmentRegistry>,
     scores: Arc<Scores>,
     events: EventQueue<SheetEvent>,
+    /// Each vital with its level and its maximum, as events have told of them.
+    reported_vitals: [(Vital, u32, u32); 3],
     pub(super) options: PlayerOptions,
 }
 
@@ -109,6 +111,7 @@ impl Sheet {
             enchantments: Arc::default(),
             scores: Arc::default(),
             events: EventQueue::default(),
+            reported_vitals: VITALS.map(|(vital, _)| (vital, 0, 0)),
             options: PlayerOptions::default(),
         }
     }
@@ -182,13 +185,13 @@ impl Sheet {
     /// Takes in a message that the world has taken in, with the player's properties as the world has them now. Says
     /// whether the message was about the sheet.
     pub(super) fn learn(&mut self, message: &ServerMessage, properties: &Arc<Properties>, now: Duration) -> bool {
-        let levels = |sheet: &Self| VITALS.map(|(vital, _)| (vital, sheet.vital(vital), sheet.max_vital(vital)));
-        let before = levels(self);
         let has_new_properties = self.share_properties(properties);
         if !self.learn_qualities(message, now) && !has_new_properties {
             return false;
         }
-        for (vital, current, max) in levels(self).into_iter().filter(|level| !before.contains(level)) {
+        let levels = VITALS.map(|(vital, _)| (vital, self.vital(vital), self.max_vital(vital)));
+        let before = std::mem::replace(&mut self.reported_vitals, levels);
+        for (vital, current, max) in levels.into_iter().filter(|level| !before.contains(level)) {
             self.events.push(SheetEvent::Vital { vital, current, max });
         }
         true

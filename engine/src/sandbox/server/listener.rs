@@ -13,6 +13,8 @@ const TICK: Duration = Duration::from_millis(10);
 const HOSTED_LOG_OFF_TAKES: Duration = Duration::from_millis(200);
 /// A program that is killed loses no more play than this.
 const BETWEEN_SAVES: Duration = Duration::from_secs(5);
+/// A swarm sends all that it has in one burst a tick. The system may grant less.
+const RECEIVE_BUFFER: usize = 4 << 20;
 /// How many free ports are tried for one with a free neighbour.
 const PORT_TRIES: usize = 100;
 
@@ -26,6 +28,7 @@ impl Listener {
     pub fn bind(port: u16) -> Result<Self, ServerError> {
         let bind = || {
             let first = UdpSocket::bind((Ipv4Addr::LOCALHOST, port))?;
+            driver::enlarge_receive_buffer(&first, RECEIVE_BUFFER);
             let address = first.local_addr()?;
             let next = address.port().checked_add(1).ok_or(io::ErrorKind::AddrNotAvailable)?;
             Ok(Self { address, sockets: [first, UdpSocket::bind((Ipv4Addr::LOCALHOST, next))?] })

@@ -42,7 +42,8 @@ use accounts::Accounts;
 use patching::Patcher;
 use peer::{Peer, PeerState};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeSet, VecDeque};
 use std::net::SocketAddr;
 use std::time::{Duration, SystemTime};
 use world::{AdminCommand, ServerWorld};
@@ -50,6 +51,10 @@ use world::{AdminCommand, ServerWorld};
 /// ACE reads no more of a datagram than this.
 const LARGEST_DATAGRAM: usize = 1024;
 const MOST_PEERS: usize = 20_000;
+/// Sending a datagram costs more than all that is in it. So in a crowd, only about this many clients are sent their news
+/// in a tick, by turns. One that has just been heard from does not wait.
+const PEERS_IN_A_TURN: usize = 500;
+const MOST_TURNS: usize = 10;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -71,7 +76,12 @@ pub enum ServerError {
 /// Like a `Game`, it owns no socket and no clock.
 pub struct Server {
     emulator: Emulator,
-    peers: BTreeMap<SocketAddr, Peer>,
+    peers: FxHashMap<SocketAddr, Box<Peer>>,
+    /// Where each account was last let in from.
+    admitted: FxHashMap<String, SocketAddr>,
+    /// The clients that have sent something since the last tick.
+    heard: FxHashSet<SocketAddr>,
+    ticks: usize,
     accounts: Accounts,
     patcher: Patcher,
     world: ServerWorld,
@@ -89,7 +99,10 @@ impl Server {
         let tables = crate::game::GameTables::new(blocks.assets().clone());
         Ok(Self {
             emulator: Emulator::Ace,
-            peers: BTreeMap::new(),
+            peers: FxHashMap::default(),
+            admitted: FxHashMap::default(),
+            heard: FxHashSet::default(),
+            ticks: 0,
             patcher: Patcher::new(blocks.assets().clone()),
             accounts: Accounts::new(tables.clone()),
             world: ServerWorld::new(blocks, tables, start, seed)?,
@@ -179,6 +192,7 @@ impl Server {
             Ok((_, Seal::Broken)) => return violations.note(ProtocolViolation::BadChecksum),
             Ok(parsed) => parsed,
         };
+        self.heard.insert(from);
         match (self.peers.get_mut(&from), port, packet.connect_response) {
             (_, Port::Second, None) if packet.id == 0 && packet.command.is_some() => {}
             (_, Port::Second, None) => violations.note(ProtocolViolation::WrongPort),
@@ -224,7 +238,13 @@ impl Server {
                 peer.send_payload(queue, &payload);
             }
         }
+        self.ticks = self.ticks.wrapping_add(1);
+        let turns = self.peers.len().div_ceil(PEERS_IN_A_TURN).clamp(1, MOST_TURNS);
         self.peers.retain(|address, peer| {
+            let has_turn = usize::from(address.port()) % turns == self.ticks % turns;
+            if !has_turn && !self.heard.contains(address) {
+                return true;
+            }
             self.accounts.tick(peer, *address, &mut self.world, now);
             self.patcher.tick(peer, now);
             peer.tick(now);
@@ -234,6 +254,7 @@ impl Server {
             }
             peer.state != PeerState::Gone
         });
+        self.heard.clear();
     }
 
     fn run_admin_command(&mut self, command: AdminCommand, now: Duration) {
@@ -250,10 +271,22 @@ impl Server {
                 (account, reason)
             }
         };
-        let online = self.peers.values_mut().filter(|peer| peer.account == account && peer.is_admitted());
-        for peer in online {
+        if let Some(peer) = self.holder_of(&account) {
             peer.dismiss(&ServerMessage::AccountBoot(accounts::given_reason(&reason)), now);
         }
+    }
+
+    /// The connection that is using an account.
+    fn holder_of(&mut self, account: &str) -> Option<&mut Peer> {
+        let peer = self.peers.get_mut(self.admitted.get(account)?)?;
+        (peer.account == account && peer.is_admitted()).then_some(peer)
+    }
+
+    fn add_peer(&mut self, address: SocketAddr, peer: Peer) {
+        if peer.is_admitted() {
+            self.admitted.insert(peer.account.clone(), address);
+        }
+        self.peers.insert(address, Box::new(peer));
     }
 
     fn greet(&mut self, from: SocketAddr, packet: &Packet, now: Duration) {
@@ -288,9 +321,7 @@ impl Server {
         let verdict = (peer.account != STATUS_CHECK).then(|| self.accounts.check(&peer.account, request, now));
         match verdict {
             Some(Ok(())) => {
-                for holder in
-                    self.peers.values_mut().filter(|other| other.account == peer.account && other.is_admitted())
-                {
+                if let Some(holder) = self.holder_of(&peer.account) {
                     holder.dismiss(&ServerMessage::AccountBoot(accounts::given_reason("")), now);
                 }
                 self.accounts.welcome(&mut peer, &mut self.world);
@@ -301,7 +332,7 @@ impl Server {
                 return self.transmits.push_back((Port::First, from, refusal));
             }
         }
-        self.peers.insert(from, peer);
+        self.add_peer(from, peer);
     }
 
     /// ACE begins the handshake before it checks the password.
@@ -312,17 +343,13 @@ impl Server {
         };
         let verdict = checked.and_then(|()| {
             // Logging in to an account that is in use ends both connections.
-            let Some(holder) =
-                self.peers.values_mut().find(|other| other.account == peer.account && other.is_admitted())
-            else {
-                return Ok(());
-            };
+            let Some(holder) = self.holder_of(&peer.account) else { return Ok(()) };
             holder.dismiss(&accounts::IN_USE, now);
             Err(accounts::IN_USE)
         });
         if let Err(refusal) = verdict {
             peer.dismiss(&refusal, now);
         }
-        self.peers.insert(from, peer);
+        self.add_peer(from, peer);
     }
 }

@@ -82,6 +82,7 @@ impl ServerWorld {
             sight: Default::default(),
             in_portal_since: Some(self.now),
             reported_at: self.now,
+            broadcast_at: Duration::ZERO,
             last_grounded: actor.position,
             jumped_at: Duration::ZERO,
             is_dying: false,

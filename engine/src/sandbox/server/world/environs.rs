@@ -19,7 +19,7 @@ impl ServerWorld {
         if change == EnvironChangeType::Clear || ServerFog::of(change).is_some() {
             self.fog = change;
         }
-        self.send_where(&ServerMessage::AdminEnvirons { change }, |_, _, _| true);
+        self.send_to_all(&ServerMessage::AdminEnvirons { change });
     }
 
     /// Tells a player who has just come of any fog that there is.

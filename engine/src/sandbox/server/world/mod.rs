@@ -80,6 +80,8 @@ struct Session {
     in_portal_since: Option<Duration>,
     /// When its client last said where it was.
     reported_at: Duration,
+    /// When others were last told so.
+    broadcast_at: Duration,
     /// Where it last stood on something.
     last_grounded: Position,
     jumped_at: Duration,
@@ -223,10 +225,15 @@ impl ServerWorld {
         self.outgoing.drain(..)
     }
 
-    fn send_where(&mut self, message: &ServerMessage, is_for: impl Fn(Guid, &Session, &Actor) -> bool) {
+    fn send_to_each(&mut self, players: &[Guid], message: &ServerMessage) {
         let Ok(payload) = message.to_bytes().map(Arc::<[u8]>::from) else { return };
-        let recipients = self.sessions.iter().filter(|(guid, session)| is_for(**guid, session, &self.actors[guid]));
-        self.outgoing.extend(recipients.map(|(_, session)| (session.address, payload.clone(), message.queue())));
+        let recipients = players.iter().filter_map(|player| self.sessions.get(player));
+        self.outgoing.extend(recipients.map(|session| (session.address, payload.clone(), message.queue())));
+    }
+
+    fn send_to_all(&mut self, message: &ServerMessage) {
+        let players: Vec<Guid> = self.sessions.keys().copied().collect();
+        self.send_to_each(&players, message);
     }
 
     fn send(&mut self, player: Guid, message: &ServerMessage) {
@@ -276,9 +283,7 @@ impl ServerWorld {
 
     /// Tells every player.
     pub(super) fn announce(&mut self, text: String) {
-        self.send_where(&ServerMessage::ServerMessage { text, r#type: ChatMessageType::WorldBroadcast }, |_, _, _| {
-            true
-        });
+        self.send_to_all(&ServerMessage::ServerMessage { text, r#type: ChatMessageType::WorldBroadcast });
     }
 
     fn play_sound(&mut self, object_id: Guid, sound_type: SoundType) {

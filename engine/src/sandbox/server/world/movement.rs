@@ -15,6 +15,9 @@ use std::time::Duration;
 const HIGHEST_FLIGHT: f32 = 10.0;
 const JUMP_TAKES: Duration = Duration::from_secs(1);
 
+/// ACE passes on the positions that come with a player's keys no more often than this.
+const KEYS_POSITION_EVERY: Duration = Duration::from_secs(1);
+
 const FASTEST_RELAYED_TURN: f32 = 1.5;
 
 /// Metres that a dead player may slide or be pushed.
@@ -29,6 +32,11 @@ fn known_state(actor: &Actor, stamps: &MoverSequences) -> Option<MotionIndex> {
 impl ServerWorld {
     /// ACE checks neither speed nor walls.
     pub(super) fn accept_position(&mut self, player: Guid, report: &PositionReport) {
+        self.take_position(player, report, Duration::ZERO);
+    }
+
+    /// Others are not told of it if they have been told of another within `quiet_for`.
+    fn take_position(&mut self, player: Guid, report: &PositionReport, quiet_for: Duration) {
         let now = self.now;
         let Some((session, actor)) = self.sessions.get_mut(&player).zip(self.actors.get_mut(&player)) else { return };
         let to = report.position;
@@ -61,7 +69,12 @@ impl ServerWorld {
         actor.position = if is_flying { session.last_grounded } else { to };
         session.reported_at = now;
         let update = actor.position_update(is_grounded || is_flying);
-        self.broadcast(player, &update);
+        if is_flying || now >= session.broadcast_at + quiet_for {
+            session.broadcast_at = now;
+            self.broadcast(player, &update);
+        } else {
+            self.send(player, &update);
+        }
         if from != to.cell && self.is_trespass(player, from, to.cell) {
             self.violations.note(ProtocolViolation::Trespass);
         }
@@ -96,7 +109,7 @@ impl ServerWorld {
         let motion = actor.start_motion(state, true);
         actor.motion.commands.clear();
         self.broadcast(player, &motion);
-        self.accept_position(player, report);
+        self.take_position(player, report, KEYS_POSITION_EVERY);
     }
 
     pub(super) fn accept_jump(&mut self, player: Guid, jump: &Jump) {

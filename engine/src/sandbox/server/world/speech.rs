@@ -29,18 +29,13 @@ impl ServerWorld {
     /// Tells all in earshot of a speaker, whose name the message is made from.
     pub(super) fn send_in_earshot(&mut self, speaker: Guid, message: impl FnOnce(String) -> ServerMessage) {
         let Some((here, name)) = self.actors.get(&speaker).map(|actor| (actor.position, actor.name())) else { return };
-        let squelchers = self.squelchers_of(speaker);
-        self.send_where(&message(name), |guid, _, listener| {
-            here.offset_to(&listener.position).length() <= EARSHOT && !squelchers.contains(&guid)
-        });
+        let mut listeners = self.players_near(&here, EARSHOT);
+        listeners.retain(|listener| !self.has_squelched(*listener, speaker));
+        self.send_to_each(&listeners, &message(name));
     }
 
-    fn squelchers_of(&self, speaker: Guid) -> Vec<Guid> {
-        self.characters
-            .iter()
-            .filter(|(_, character)| character.squelched.contains(&speaker))
-            .map(|(guid, _)| *guid)
-            .collect()
+    fn has_squelched(&self, listener: Guid, speaker: Guid) -> bool {
+        self.characters.get(&listener).is_some_and(|character| character.squelched.contains(&speaker))
     }
 
     /// The speaker is not named to itself, except in a broadcast.
@@ -74,18 +69,17 @@ impl ServerWorld {
             return;
         };
         let members = (speech.chat_type == ChatType::Allegiance).then(|| self.allegiance_members(player, None));
-        let squelchers = self.squelchers_of(player);
         message.body = RoomBody::Heard { room_id, display_name: speaker.name(), speech };
-        let hears = |guid, _: &_, _: &_| {
-            members.as_ref().is_none_or(|members| members.contains(&guid)) && !squelchers.contains(&guid)
-        };
-        self.send_where(&ServerMessage::TurbineChat(Box::new(message)), hears);
+        let mut listeners: Vec<Guid> = self.sessions.keys().copied().collect();
+        listeners.retain(|listener| members.as_ref().is_none_or(|members| members.contains(listener)));
+        listeners.retain(|listener| !self.has_squelched(*listener, player));
+        self.send_to_each(&listeners, &ServerMessage::TurbineChat(Box::new(message)));
     }
 
     pub(super) fn relay_tell(&mut self, player: Guid, name: &str, message: String) {
         let is_called = |guid: &Guid| self.actors[guid].name().eq_ignore_ascii_case(name.trim());
         let Some(hearer) =
-            self.sessions.keys().copied().find(is_called).filter(|hearer| !self.squelchers_of(player).contains(hearer))
+            self.sessions.keys().copied().find(is_called).filter(|hearer| !self.has_squelched(*hearer, player))
         else {
             return self.send_event(player, GameEvent::WeenieError { r#type: WeenieError::CharacterNotAvailable });
         };

@@ -95,18 +95,16 @@ impl ServerWorld {
     /// A client reports only once a second, so a player is taken to have gone straight on since.
     pub(super) fn check_portals(&mut self) {
         let mut travellers = Vec::new();
-        for (guid, session) in &self.sessions {
-            if session.sight.portals.is_empty()
-                || session.in_portal_since.is_some()
-                || self.now < session.portal_ready_at
-            {
+        for (guid, portals) in &self.visibility.portals {
+            let Some(session) = self.sessions.get(guid) else { continue };
+            if session.in_portal_since.is_some() || self.now < session.portal_ready_at {
                 continue;
             }
             let actor = &self.actors[guid];
             let seconds = self.now.saturating_sub(session.reported_at).as_secs_f32().min(1.0);
             let travelled =
                 actor.position.frame.orientation * InterpretedMotion::from(&actor.motion).velocity() * seconds;
-            for portal in session.sight.portals.iter().filter_map(|portal| self.actors.get(portal)) {
+            for portal in portals.iter().filter_map(|portal| self.actors.get(portal)) {
                 if let Role::Portal { leads_to } = portal.role
                     && actor.position.offset_to(&portal.position).distance(travelled) < PORTAL_REACH
                 {

@@ -6,7 +6,7 @@ use super::{ROUND, ServerWorld};
 use crate::land::{Assets, Landblock};
 use crate::net::messages::{ObjDescUpdate, ObjectDescriptionFlag, ServerMessage};
 use crate::sandbox::server::actor::Actor;
-use crate::space::{CellId, Guid, LandblockId};
+use crate::space::{CellId, Guid, LandblockId, Position};
 use crate::world::sight;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -23,13 +23,15 @@ const HEAD_START: f32 = 3.0;
 /// Players take turns through a round, as all of a crowd's news in one tick would make a swarm late.
 const TURNS: u32 = 16;
 /// Metres. No player gets farther than this between two turns.
-const PORTALS_WITHIN: f32 = 40.0;
+const FARTHEST_IN_A_ROUND: f32 = 40.0;
 
 /// What is kept for all players.
 pub(super) struct Visibility {
     pub assets: Arc<Assets>,
     /// ACE has no such limit. It keeps a crowd's traffic in proportion to its size.
     pub most_players_seen: usize,
+    /// For the players who are near any, the portals that they could walk into before their next turns.
+    pub portals: BTreeMap<Guid, Vec<Guid>>,
     players: SpatialIndex,
     others: SpatialIndex,
     indexed_at: Duration,
@@ -45,8 +47,6 @@ pub(super) struct Sight {
     /// When each known object that is out of sight will be forgotten.
     destruction_queue: BTreeMap<Guid, Duration>,
     held_back_until: Duration,
-    /// The portals that it could walk into before its next turn.
-    pub portals: Vec<Guid>,
 }
 
 impl Visibility {
@@ -54,6 +54,7 @@ impl Visibility {
         Self {
             assets,
             most_players_seen,
+            portals: BTreeMap::new(),
             players: SpatialIndex::default(),
             others: SpatialIndex::default(),
             indexed_at: Duration::MAX,
@@ -108,6 +109,7 @@ impl ServerWorld {
     }
 
     pub(super) fn remove(&mut self, guid: Guid) -> Option<Actor> {
+        self.visibility.portals.remove(&guid);
         let deletions: Vec<_> = self.actors.get(&guid)?.deletions().collect();
         for deletion in &deletions {
             self.broadcast(guid, deletion);
@@ -190,11 +192,30 @@ impl ServerWorld {
 
     /// Looks again at the surroundings of those whose turn has come since `before`.
     pub(super) fn update_visibility(&mut self, before: Duration) {
+        let turns: [bool; TURNS as usize] = std::array::from_fn(|turn| has_turn(Guid(turn as u32), before, self.now));
+        if !turns.contains(&true) {
+            return;
+        }
         let due: Vec<Guid> =
-            self.sessions.keys().copied().filter(|player| has_turn(*player, before, self.now)).collect();
+            self.sessions.keys().copied().filter(|player| turns[(player.0 % TURNS) as usize]).collect();
         for player in due {
             self.update_known_objects(player);
         }
+    }
+
+    /// The players who are within some metres of a place.
+    pub(super) fn players_near(&mut self, place: &Position, metres: f32) -> Vec<Guid> {
+        self.refresh_indexes();
+        let centre = Entry::new(Guid(0), place).point;
+        // The index is of a moment ago, and lacks whoever has come in this tick.
+        let mut near: Vec<Guid> = if self.visibility.is_stale {
+            self.sessions.keys().copied().collect()
+        } else {
+            self.visibility.players.nearest(centre, metres + FARTHEST_IN_A_ROUND, usize::MAX, |_| true).collect()
+        };
+        let is_near = |actor: &Actor| place.offset_to(&actor.position).length() <= metres;
+        near.retain(|player| self.actors.get(player).is_some_and(is_near));
+        near
     }
 
     /// For a player who has just logged in or been teleported.
@@ -218,6 +239,13 @@ impl ServerWorld {
         let is_seen = |entry: &Entry| entry.guid != player && self.visibility.can_see(viewer.cell, entry.cell);
         let Visibility { others, players, most_players_seen, .. } = &self.visibility;
         let mut seen: Vec<Guid> = others.nearest(viewer.point, DESCRIBED_WITHIN, usize::MAX, is_seen).collect();
+        let is_near_portal = |guid: &Guid| {
+            self.actors.get(guid).is_some_and(|actor| {
+                has_flag(actor, ObjectDescriptionFlag::PORTAL)
+                    && Entry::new(*guid, &actor.position).point.distance(viewer.point) < FARTHEST_IN_A_ROUND
+            })
+        };
+        let portals: Vec<Guid> = seen.iter().copied().filter(is_near_portal).collect();
         let nearest_players = players.nearest(viewer.point, DESCRIBED_WITHIN, *most_players_seen, is_seen);
         let (welcome, crowded_out) = self.choose_players(&viewer, nearest_players);
         seen.extend(welcome);
@@ -227,15 +255,12 @@ impl ServerWorld {
                 self.send(player, &deletion);
             }
         }
-        let Some(session) = self.sessions.get_mut(&player) else { return };
-        let is_near_portal = |guid: &Guid| {
-            self.actors.get(guid).is_some_and(|actor| {
-                has_flag(actor, ObjectDescriptionFlag::PORTAL)
-                    && Entry::new(*guid, &actor.position).point.distance(viewer.point) < PORTALS_WITHIN
-            })
-        };
-        session.sight.portals.clear();
-        session.sight.portals.extend(seen.iter().copied().filter(is_near_portal));
+        let Some(session) = self.sessions.get(&player) else { return };
+        if portals.is_empty() {
+            self.visibility.portals.remove(&player);
+        } else {
+            self.visibility.portals.insert(player, portals);
+        }
         seen.retain(|guid| !session.known.contains(guid));
         seen.sort_unstable();
         for object in seen {
