@@ -1,20 +1,34 @@
 //! What a swarm costs: against `botctl serve` on another core, and over a simulated day. For Linux.
 
+use acdream_tests::timing::{md5_megabytes_a_second, median};
 use anyhow::{Context, ensure};
 use serde_json::Value;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-const SECONDS: f64 = 60.0;
-/// The kernel's unit of CPU time.
-const JIFFY: f64 = 0.01;
+const LOGINS_A_SECOND: u32 = 200;
+/// How long a swarm plays after its last login. The later half of that is timed.
+const PLAY_SECONDS: u32 = 30;
+const SAMPLES_A_SECOND: usize = 10;
+const TICKS_A_SECOND: f64 = 30.0;
+const MOST_LATE_PERCENT: f64 = 1.0;
+const MOST_MEGABYTES_A_BOT: f64 = 0.1;
+/// Of CPU time, for ten times the bots.
+const MOST_GROWTH: f64 = 12.0;
 
-fn start(core: &str, arguments: &[&str]) -> anyhow::Result<Child> {
-    let mut command = Command::new("taskset");
-    command.args(["-c", core, env!("CARGO_BIN_EXE_botctl")]).args(arguments).env("ACDREAM_TEST_PASS", "bench");
-    command.env_remove("ACDREAM_DAT_DIR").stdout(Stdio::piped()).spawn().context("cannot run taskset")
+#[derive(Clone, Copy)]
+struct Crowd {
+    bots: u32,
+    sees: u32,
+    /// In metres. Bots must keep near enough to each other to have so many to see.
+    spread: u32,
 }
+
+const LONE: Crowd = Crowd { bots: 1, sees: 16, spread: 450 };
+const SMALL: Crowd = Crowd { bots: 500, ..LONE };
+const LARGE: Crowd = Crowd { bots: 5000, ..LONE };
+const DENSE: Crowd = Crowd { bots: 500, sees: 200, spread: 50 };
 
 /// What a process has used, at one moment.
 struct Sample {
@@ -22,8 +36,18 @@ struct Sample {
     megabytes: f64,
 }
 
-fn peak_megabytes(samples: &[Sample]) -> f64 {
-    samples.iter().map(|sample| sample.megabytes).fold(0.0, f64::max)
+/// A swarm's own figures, and what it and its server used as it ran.
+struct Run {
+    stats: Value,
+    swarm: Vec<Sample>,
+    server: Vec<Sample>,
+}
+
+fn start(core: &str, arguments: &str) -> anyhow::Result<Child> {
+    let mut command = Command::new("taskset");
+    command.args(["-c", core, env!("CARGO_BIN_EXE_botctl")]).args(arguments.split(' '));
+    command.env("ACDREAM_TEST_PASS", "bench").env_remove("ACDREAM_DAT_DIR");
+    command.stdout(Stdio::piped()).spawn().context("cannot run taskset")
 }
 
 /// `None` once the process has ended.
@@ -32,6 +56,8 @@ fn sample(child: &Child) -> Option<Sample> {
     const SYSTEM_TIME: usize = 14;
     const RESIDENT_PAGES: usize = 23;
     const PAGE_BYTES: f64 = 4096.0;
+    /// The kernel's unit of CPU time, in seconds.
+    const JIFFY: f64 = 0.01;
     let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).ok()?;
     let field = |index| stat.split(' ').nth(index)?.parse::<f64>().ok();
     let cpu_seconds = (field(USER_TIME)? + field(SYSTEM_TIME)?) * JIFFY;
@@ -39,68 +65,106 @@ fn sample(child: &Child) -> Option<Sample> {
     (megabytes > 0.0).then_some(Sample { cpu_seconds, megabytes })
 }
 
-fn swarm(arguments: &[&str]) -> anyhow::Result<(Value, Vec<Sample>)> {
-    let mut child = start("0", &[&["swarm", "--json"], arguments].concat())?;
-    let mut samples = Vec::new();
-    while child.try_wait()?.is_none() {
-        samples.extend(sample(&child));
-        std::thread::sleep(Duration::from_millis(100));
-    }
-    Ok((serde_json::from_reader(child.stdout.context("no output")?)?, samples))
+fn peak_megabytes(samples: &[Sample]) -> f64 {
+    samples.iter().map(|sample| sample.megabytes).fold(0.0, f64::max)
 }
 
-/// The tally, the share of a core that was used once all were in, and the peak megabytes.
-fn against_server(bots: u32) -> anyhow::Result<(Value, f64, f64)> {
-    let mut server = start("1", &["serve", "--port", "0"])?;
-    let line = BufReader::new(server.stdout.take().context("no output")?).lines().next().context("no address")??;
-    let address = line.trim_start_matches("listening on ");
-    let count = bots.to_string();
-    let duration = SECONDS.to_string();
-    let result = swarm(&["-n", &count, "--duration", &duration, "--server", address, "--account", "bot"]);
-    server.kill().and_then(|()| server.wait())?;
-    let (stats, samples) = result?;
-    ensure!(stats["in_world"] == bots && stats["disconnects"] == 0, "{stats}");
-    let load = (samples[samples.len() * 3 / 4].cpu_seconds - samples[samples.len() / 4].cpu_seconds) / (SECONDS / 2.0);
-    Ok((stats, load, peak_megabytes(&samples)))
+fn swarm(arguments: &str, server: Option<&Child>) -> anyhow::Result<Run> {
+    let mut child = start("0", &format!("swarm --json {arguments}"))?;
+    let mut run = Run { stats: Value::Null, swarm: Vec::new(), server: Vec::new() };
+    while child.try_wait()?.is_none() {
+        run.swarm.extend(sample(&child));
+        run.server.extend(server.and_then(sample));
+        std::thread::sleep(Duration::from_secs(1) / SAMPLES_A_SECOND as u32);
+    }
+    run.stats = serde_json::from_reader(child.stdout.context("no output")?)?;
+    Ok(run)
+}
+
+impl Crowd {
+    fn seconds(self) -> u32 {
+        self.bots / LOGINS_A_SECOND + PLAY_SECONDS
+    }
+
+    fn run(self) -> anyhow::Result<Run> {
+        let Self { bots, sees, spread } = self;
+        let mut server = start("1", &format!("serve --port 0 --sees {sees}"))?;
+        let mut lines = BufReader::new(server.stdout.take().context("no output")?).lines();
+        let first_line = lines.next().context("no address")??;
+        let address = first_line.trim_start_matches("listening on ");
+        let seconds = self.seconds();
+        let arguments = format!(
+            "-n {bots} --spread {spread} --ramp {LOGINS_A_SECOND} --duration {seconds} --server {address} --account bot"
+        );
+        let run = swarm(&arguments, Some(&server));
+        server.kill().and_then(|()| server.wait())?;
+        let run = run?;
+        ensure!(run.stats["in_world"] == bots && run.stats["disconnects"] == 0, "{}", run.stats);
+        Ok(run)
+    }
+
+    /// The median share of a core, over stretches of three seconds at the end of the play.
+    fn load(self, samples: &[Sample]) -> f64 {
+        const STRETCH_SECONDS: usize = 3;
+        let end = self.seconds() as usize * SAMPLES_A_SECOND;
+        let timed = &samples[end - PLAY_SECONDS as usize / 2 * SAMPLES_A_SECOND..end];
+        let marks: Vec<f64> =
+            timed.iter().step_by(STRETCH_SECONDS * SAMPLES_A_SECOND).map(|sample| sample.cpu_seconds).collect();
+        median(marks.windows(2).map(|pair| (pair[1] - pair[0]) / STRETCH_SECONDS as f64).collect())
+    }
+
+    /// Prints a row, notes the targets that it misses, and gives the share of a core.
+    fn report(self, lone_megabytes: f64, missed: &mut Vec<String>) -> anyhow::Result<f64> {
+        let run = self.run()?;
+        let stat = |name: &str| run.stats[name].as_f64().with_context(|| format!("no {name}"));
+        let bots = f64::from(self.bots);
+        let load = self.load(&run.swarm);
+        let late = stat("ticks_late_percent")?;
+        let seen = stat("players_seen")?;
+        let megabytes = (peak_megabytes(&run.swarm) - lone_megabytes) / (bots - 1.0);
+        let seconds_played = f64::from(self.seconds()) - bots / f64::from(2 * LOGINS_A_SECOND);
+        println!(
+            "{bots:>5} {seen:>5.0} {late:>7.2} {:>9.0}% {:>14.1} {megabytes:>9.3} {:>10.1} {:>7.0}% {:>9.1}/{:.1}",
+            load * 100.0,
+            load * 1e6 / TICKS_A_SECOND / bots,
+            stat("metres_walked")? / bots / seconds_played,
+            self.load(&run.server) * 100.0,
+            stat("rtt_ms_p50")?,
+            stat("rtt_ms_p99")?,
+        );
+        ensure!(seen >= 0.9 * f64::from(self.sees), "the bots saw too few others for this to count");
+        if late >= MOST_LATE_PERCENT {
+            missed.push(format!("late ticks of {bots} bots that see {}", self.sees));
+        }
+        if megabytes > MOST_MEGABYTES_A_BOT {
+            missed.push(format!("memory of {bots} bots that see {}", self.sees));
+        }
+        Ok(load)
+    }
+}
+
+fn report_a_day() -> anyhow::Result<()> {
+    let Run { stats, swarm: samples, .. } = swarm("-n 20 --fast --duration 86400", None)?;
+    ensure!(stats["in_world"] == 20, "{stats}");
+    let megabytes = [1, 6, 12, 18, 23].map(|hour| format!("{:.1}", samples[samples.len() * hour / 24].megabytes));
+    println!("20 bots and their server after 1, 6, 12, 18 and 23 simulated hours: {} MB", megabytes.join(", "));
+    Ok(())
 }
 
 fn main() -> anyhow::Result<()> {
-    let (_, _, alone) = against_server(1)?;
-    println!("targets: under 1% late, at most 0.5 MB for each extra bot (azalea reports about 1 MB)");
-    println!(" bots  late %  of a core  µs a bot-tick     MB  MB a bot  m/s a bot  rtt p50/p99 ms");
-    let mut is_on_target = true;
-    for bots in [100, 300, 1000] {
-        let (stats, load, peak) = against_server(bots)?;
-        let count = f64::from(bots);
-        let stat = |name: &str| stats[name].as_f64().unwrap_or(f64::NAN);
-        // They log in at 100 a second.
-        let pace = stat("metres_walked") / count / (SECONDS - count / 200.0);
-        println!(
-            "{bots:>5} {:>7.2} {:>9.0}% {:>14.1} {peak:>6.0} {:>9.3} {pace:>10.1} {:>9.1}/{:.1}",
-            stat("ticks_late_percent"),
-            load * 100.0,
-            load * 1e6 / 30.0 / count,
-            (peak - alone) / (count - 1.0),
-            stat("rtt_ms_p50"),
-            stat("rtt_ms_p99"),
-        );
-        is_on_target &= stat("ticks_late_percent") < 1.0 && (peak - alone) / (count - 1.0) <= 0.5;
+    let lone_megabytes = peak_megabytes(&LONE.run()?.swarm);
+    println!("md5sum does {:.0} MB/s", md5_megabytes_a_second()?);
+    println!("targets: under {MOST_LATE_PERCENT}% of ticks late, and at most {MOST_MEGABYTES_A_BOT} MB a bot");
+    println!(" bots  seen  late %  of a core  µs a bot-tick  MB a bot  m/s a bot   server  rtt p50/p99 ms");
+    let mut missed = Vec::new();
+    let small_load = SMALL.report(lone_megabytes, &mut missed)?;
+    let growth = LARGE.report(lone_megabytes, &mut missed)? / small_load;
+    DENSE.report(lone_megabytes, &mut missed)?;
+    println!("ten times the bots cost {growth:.1} times the CPU (target {MOST_GROWTH})");
+    if growth > MOST_GROWTH {
+        missed.push("the growth of CPU time".into());
     }
-    // No core keeps up with ten times as many, so both sizes run in simulated time.
-    for bots in [1000, 10_000] {
-        let (stats, samples) = swarm(&["-n", &bots.to_string(), "--fast", "--ramp", "1000", "--duration", "20"])?;
-        ensure!(stats["in_world"] == bots && stats["disconnects"] == 0, "{stats}");
-        let seconds = samples.last().context("no sample")?.cpu_seconds;
-        let peak = peak_megabytes(&samples);
-        let ticks = f64::from(bots) * 30.0 * (20.0 - f64::from(bots) / 2000.0);
-        println!("{bots} bots and their server: {:.1} µs a bot-tick, in {peak:.0} MB", seconds * 1e6 / ticks);
-    }
-    let (stats, samples) = swarm(&["-n", "20", "--fast", "--duration", "86400"])?;
-    let megabytes = [1, 6, 12, 18, 24].map(|hour| format!("{:.1}", samples[(samples.len() - 1) * hour / 24].megabytes));
-    println!(
-        "20 bots and their server after 1, 6, 12, 18 and 24 simulated hours: {} MB\n{stats}",
-        megabytes.join(", ")
-    );
-    ensure!(is_on_target, "a target was missed");
+    report_a_day()?;
+    ensure!(missed.is_empty(), "missed: {}", missed.join("; "));
     Ok(())
 }

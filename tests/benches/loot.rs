@@ -1,14 +1,13 @@
 //! The time that the largest of the players' loot profiles takes to judge an appraised item. Fails above the target.
 
 use acdream_engine::profile::LootProfile;
-use acdream_tests::timing::{md5_megabytes_a_second, median_seconds};
+use acdream_tests::timing::{REFERENCE_MD5, md5_megabytes_a_second, median_seconds};
 use acdream_tests::vtank::{files, held, looter};
 use std::hint::black_box;
 
 const PASSES: usize = 200;
 /// In microseconds, on a machine where md5sum does [`REFERENCE_MD5`] megabytes a second.
 const TARGET: f64 = 20.0;
-const REFERENCE_MD5: f64 = 500.0;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let largest = files("utl").into_iter().max_by_key(|path| path.metadata().map_or(0, |file| file.len()));

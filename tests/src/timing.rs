@@ -3,6 +3,9 @@
 use std::process::{Command, Stdio};
 use std::{io, time::Instant};
 
+/// Targets are for a machine on which `md5sum` does this many megabytes a second.
+pub const REFERENCE_MD5: f64 = 500.0;
+
 /// The middle value or, of an even number, the greater of the two in the middle.
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);

@@ -10,10 +10,9 @@ use acdream_engine::script::ActingAllowance;
 use acdream_engine::script::vtank::{Macro, MacroLink, MacroTotals};
 use acdream_engine::space::{Frame, Position};
 use acdream_tests::bots::login;
-use acdream_tests::cost::{cost_of, serve_as_timer};
 use acdream_tests::hunt::Hunt;
 use acdream_tests::simulation::{sandbox_blocks, veteran_server};
-use acdream_tests::timing::median;
+use acdream_tests::timing::{REFERENCE_MD5, md5_megabytes_a_second, median};
 use anyhow::{Context, ensure};
 use glam::Vec3;
 use nix::time::{ClockId, clock_gettime};
@@ -44,14 +43,6 @@ fn resident_megabytes() -> anyhow::Result<f64> {
 
 fn thread_seconds() -> f64 {
     Duration::from(clock_gettime(ClockId::CLOCK_THREAD_CPUTIME_ID).expect("the thread's clock")).as_secs_f64()
-}
-
-/// By CPU time, as the hunters are timed, so that a busy machine flatters neither.
-fn md5_megabytes_a_second() -> anyhow::Result<f64> {
-    const MEGABYTES: usize = 100;
-    let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(&file, vec![7; MEGABYTES * 1_000_000])?;
-    Ok(MEGABYTES as f64 / cost_of(&["md5sum", &file.path().to_string_lossy()])?.seconds)
 }
 
 /// The sandbox in simulated time, with a count of the CPU time that is its own and not the bots'.
@@ -218,7 +209,7 @@ fn crowd() -> anyhow::Result<()> {
     let kills_a_minute = (after.kills - before.kills) as f64 / f64::from(HUNTERS) / minutes;
     let share = median(shares);
     let md5 = md5_megabytes_a_second()?;
-    let scaled = share * md5 / 500.0;
+    let scaled = share * md5 / REFERENCE_MD5;
     println!("{HUNTERS} hunters: {kills_a_minute:.1} kills a minute each, in {megabytes:.0} MB with their server");
     println!(
         "{:.0}% of a core with md5sum at {md5:.0} MB/s, or {:.0}% at 500 MB/s; {:.1} µs for each bot and tick",
@@ -234,9 +225,6 @@ fn crowd() -> anyhow::Result<()> {
 
 /// With `day` or `crowd` as an argument, it runs only that.
 pub(super) fn run() -> anyhow::Result<()> {
-    if serve_as_timer()? {
-        return Ok(());
-    }
     let is_named = |name: &str| std::env::args().any(|argument| argument == name);
     if !is_named("crowd") {
         day()?;
