@@ -86,7 +86,7 @@ use crate::effects::SkyOptions;
 use crate::net::messages::{CharacterOption, ClientMessage, GameAction, GameEvent, ServerMessage, WeenieError};
 use crate::net::{Connection, Credentials, Emulator, Incoming, Traffic, Transmit};
 use crate::wire::{self, Fault};
-use crate::world::{Change, ObjectEvent, RenderSnapshot, World};
+use crate::world::{Change, ObjectEvent, RenderSnapshot, World, take_first};
 use movement::PlayerMovement;
 use patching::Patching;
 use queue::CommandQueue;
@@ -266,7 +266,7 @@ impl Game {
         {
             return Some(Event::Cue(object, cue));
         }
-        self.world.watch.records.pop_front().map(Event::Probe).or_else(|| self.events.pop_front())
+        take_first(&mut self.world.watch.records).map(Event::Probe).or_else(|| take_first(&mut self.events))
     }
 
     /// Takes in a datagram from the server.

@@ -76,13 +76,20 @@ impl Leg {
     }
 }
 
+/// A door that is in sight. Its place is kept here, as every door is looked at in every tick.
+struct Door {
+    guid: Guid,
+    position: Position,
+    radius: f32,
+}
+
 /// One journey to a [`Goal`], which says in each tick what the walker should do.
 pub struct Walk {
     goal: Goal,
     run_step: f32,
     /// The plan, with the world that it was made in and where the goal was then.
     plan: Option<(Box<PlanningWorld>, Plan, Position)>,
-    doors: Vec<Guid>,
+    doors: Vec<Door>,
     shut: Vec<Guid>,
     stall_points: Vec<Position>,
     last_position: Option<Position>,
@@ -280,10 +287,11 @@ fn is_blocked_by_passer(world: &World, body: &Body) -> bool {
 }
 
 /// Doors and portals come into sight as a long walk goes on.
-fn look_around(planning: &mut PlanningWorld, doors: &mut Vec<Guid>, world: &World, goal: &Goal) {
+fn look_around(planning: &mut PlanningWorld, doors: &mut Vec<Door>, world: &World, goal: &Goal) {
     planning.avoid_portals(world, goal.object_id());
-    *doors = world.objects().iter().filter(|object| object.is_door()).map(|object| object.guid).collect();
-    doors.retain(|door| Some(*door) != goal.object_id());
+    let others = world.objects().iter().filter(|object| object.is_door() && Some(object.guid) != goal.object_id());
+    let placed = |door: &WorldObject| Some(Door { guid: door.guid, position: door.position()?, radius: door.radius() });
+    *doors = others.filter_map(placed).collect();
 }
 
 /// Looks ever further along a way, from `next`, for a place that can be run straight to.
@@ -304,13 +312,17 @@ pub(super) fn farthest_in_reach(planning: &mut PlanningWorld, from: &Waypoint, w
     leaps.chain([way.len() - 1]).take_while(|index| is_in_reach(index)).last().unwrap_or(next)
 }
 
-fn door_ahead(world: &World, body: &Body, doors: &[Guid], ahead: Vec2) -> Option<Guid> {
-    let is_in_the_way = |guid: &Guid| {
-        let Some(door) = world.object(*guid).filter(|door| !door.is_open()) else { return false };
-        door.position().is_some_and(|position| body.position.offset_to(&position).length() - door.radius() < 3.0)
+fn door_ahead(world: &World, body: &Body, doors: &[Door], ahead: Vec2) -> Option<Guid> {
+    /// Metres from a door's edge.
+    const NEAR: f32 = 3.0;
+    let is_in_the_way = |door: &Door| {
+        body.position.offset_to(&door.position).length() - door.radius < NEAR
+            && world.object(door.guid).is_some_and(|door| !door.is_open())
     };
-    doors.iter().copied().find(is_in_the_way)?;
+    if !doors.iter().any(is_in_the_way) {
+        return None;
+    }
     let aim = body.position.frame.origin + ahead.clamp_length_max(DOOR_REACH).extend(0.0);
     let hit = world.physics().sweep(&body.mover, &body.position, &body.contact_state, aim).objects_hit;
-    hit.into_iter().find(|guid| doors.contains(guid) && is_in_the_way(guid))
+    hit.into_iter().find(|guid| doors.iter().any(|door| door.guid == *guid && is_in_the_way(door)))
 }

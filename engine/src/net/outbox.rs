@@ -2,7 +2,7 @@
 
 use super::packet::{FRAGMENT_HEADER_SIZE, LARGEST_BODY, LARGEST_PIECE};
 use super::{Fragment, KeyStream, Packet, PacketFlags, Queue};
-use crate::wire::Blob;
+use crate::wire::{Blob, Wire};
 use std::{collections::VecDeque, time::Duration};
 
 /// Numbering begins here in both directions.
@@ -11,7 +11,9 @@ pub(crate) const FIRST_SEQUENCE: u32 = 2;
 const FRAGMENT_ID: u32 = 0x8000_0000;
 
 struct Sent {
-    packet: Packet,
+    sequence: u32,
+    /// This takes far less room than its packet, and few are ever needed again.
+    datagram: Box<[u8]>,
     /// A packet keeps its key when it is resent: a key that never arrives narrows ACE's window for good.
     key: Option<u32>,
     at: Duration,
@@ -19,8 +21,8 @@ struct Sent {
 
 /// The sending half of one side of a connection.
 pub(crate) struct Outbox {
-    /// What every packet's header says of the connection.
-    blank: Packet,
+    /// The sender's number for the connection.
+    id: u16,
     keys: KeyStream,
     latest: u32,
     next_message: u32,
@@ -31,7 +33,7 @@ pub(crate) struct Outbox {
 impl Outbox {
     pub(crate) fn new(id: u16, seed: u32, first_message: u32) -> Self {
         Self {
-            blank: Packet { id, iteration: 1, ..Packet::default() },
+            id,
             keys: KeyStream::new(seed),
             latest: FIRST_SEQUENCE - 1,
             next_message: first_message,
@@ -85,8 +87,8 @@ impl Outbox {
     pub(crate) fn numbered(&mut self, packet: Packet, now: Duration) -> Vec<u8> {
         self.latest = self.latest.wrapping_add(1);
         let key = packet.reject_retransmit.is_none().then(|| self.keys.next_key());
-        let mut sent = Sent { packet: self.addressed(packet, now), key, at: now };
-        let datagram = seal(&mut sent.packet, key);
+        let datagram = seal(&mut self.addressed(packet, now), key);
+        let sent = Sent { sequence: self.latest, datagram: datagram.as_slice().into(), key, at: now };
         self.unacknowledged.push_back(sent);
         datagram
     }
@@ -97,36 +99,31 @@ impl Outbox {
     }
 
     fn addressed(&self, packet: Packet, now: Duration) -> Packet {
-        Packet {
-            sequence: self.latest,
-            id: self.blank.id,
-            iteration: self.blank.iteration,
-            time: now.as_secs() as u16,
-            ..packet
-        }
+        Packet { sequence: self.latest, id: self.id, iteration: 1, time: now.as_secs() as u16, ..packet }
     }
 
     /// Forgets the packets up to and including this one.
     pub(crate) fn acknowledge(&mut self, sequence: u32) {
-        let is_covered = |sent: &mut Sent| sequence.wrapping_sub(sent.packet.sequence).cast_signed() >= 0;
+        let is_covered = |sent: &mut Sent| sequence.wrapping_sub(sent.sequence).cast_signed() >= 0;
         while self.unacknowledged.pop_front_if(is_covered).is_some() {}
     }
 
     pub(crate) fn resend(&mut self, sequence: u32, now: Duration) -> Option<Vec<u8>> {
-        let index = sequence.wrapping_sub(self.unacknowledged.front()?.packet.sequence);
+        let index = sequence.wrapping_sub(self.unacknowledged.front()?.sequence);
         let sent = self.unacknowledged.get_mut(index as usize)?;
-        sent.packet.flags |= PacketFlags::RETRANSMISSION;
+        let mut packet = Packet::from_bytes(&sent.datagram).ok()?;
+        packet.flags |= PacketFlags::RETRANSMISSION;
         // ACE takes a run of stale echoes for a clock that has been sped up, and logs the player off.
-        if let Some(time) = &mut sent.packet.echo_request {
+        if let Some(time) = &mut packet.echo_request {
             *time = now.as_secs_f32();
         }
         sent.at = now;
-        Some(seal(&mut sent.packet, sent.key))
+        Some(seal(&mut packet, sent.key))
     }
 
     /// The unacknowledged packets, oldest first, that were last sent no later than `moment`.
     pub(crate) fn sent_by(&self, moment: Duration) -> impl Iterator<Item = u32> + '_ {
-        self.unacknowledged.iter().filter(move |sent| sent.at <= moment).map(|sent| sent.packet.sequence)
+        self.unacknowledged.iter().filter(move |sent| sent.at <= moment).map(|sent| sent.sequence)
     }
 }
 

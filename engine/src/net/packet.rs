@@ -237,7 +237,9 @@ impl Packet {
     /// The datagram, with its size and checksum filled in.
     pub fn seal(&mut self, key: Option<u32>) -> wire::Result<Vec<u8>> {
         self.flags.set(PacketFlags::ENCRYPTED_CHECKSUM, key.is_some());
-        let mut datagram = self.to_bytes()?;
+        let mut writer = Writer::with_capacity(HEADER_SIZE + LARGEST_BODY);
+        writer.write(&*self);
+        let mut datagram = writer.finish()?;
         let size = (datagram.len() - HEADER_SIZE) as u16;
         datagram[SIZE_OFFSET..][..2].copy_from_slice(&size.to_le_bytes());
         let (of_header, of_body) = self.hashes(&datagram);

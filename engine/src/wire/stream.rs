@@ -198,6 +198,11 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// With room for so many bytes.
+    pub(crate) fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
+    }
+
     /// A writer whose tables take their numbers of buckets from a list, in stored order, for as long as it lasts.
     pub(crate) fn with_buckets(buckets: Vec<u16>) -> Self {
         Self { buckets_written: Some(Vec::new()), buckets_given: buckets.into_iter(), ..Self::default() }

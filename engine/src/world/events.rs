@@ -45,8 +45,18 @@ impl<T> EventQueue<T> {
     }
 
     pub(crate) fn pop(&mut self) -> Option<T> {
-        self.0.pop_front()
+        take_first(&mut self.0)
     }
+}
+
+/// Takes the front of a queue. One that is empty gives back the room that a login or a crowd made it take.
+pub(crate) fn take_first<T>(queue: &mut VecDeque<T>) -> Option<T> {
+    const ROOM_KEPT: usize = 8;
+    let first = queue.pop_front();
+    if first.is_some() && queue.is_empty() {
+        queue.shrink_to(ROOM_KEPT);
+    }
+    first
 }
 
 #[cfg(test)]

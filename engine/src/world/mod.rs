@@ -28,8 +28,8 @@ mod watch;
 pub use attachment::Hold;
 #[cfg(feature = "sandbox")]
 pub(crate) use barriers::admits;
-pub(crate) use events::EventQueue;
 pub use events::ObjectEvent;
+pub(crate) use events::{EventQueue, take_first};
 pub use inventory::{Inventory, ItemLocation};
 pub use kind::Kind;
 pub use missing_land::MissingLand;
