@@ -5,9 +5,10 @@ use super::times::Times;
 use super::wander::wander;
 use crate::macro_plan::MacroPlan;
 use acdream_engine::driver::{Bot, BotPool, Failure, Login, Runner, Task, Transport, poll_once};
-use acdream_engine::game::{Event, Phase};
+use acdream_engine::game::{Event, GameState, Phase};
 use acdream_engine::script::vtank::Macro;
 use acdream_engine::script::{Script, ScriptError};
+use acdream_engine::world::Kind;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::task::Poll;
@@ -21,7 +22,10 @@ const POLL_ROTATION: usize = 37;
 /// What each bot does.
 #[derive(Clone)]
 pub(crate) enum Activity {
-    Wander,
+    /// See [`wander`].
+    Wander {
+        spread: f32,
+    },
     Script(Script),
     Macro(Box<MacroPlan>),
 }
@@ -104,7 +108,7 @@ impl Bots {
         let bot = pool.add(login);
         let own = bot.clone();
         let task: Task<_> = match self.activity.clone() {
-            Activity::Wander => Box::pin(async move { Ok(wander(&own).await?) }),
+            Activity::Wander { spread } => Box::pin(async move { Ok(wander(&own, spread).await?) }),
             Activity::Script(script) => {
                 let pool = pool.clone();
                 Box::pin(async move { script.run(&pool, &own).await })
@@ -160,6 +164,7 @@ impl Bots {
             disconnects: self.iter().map(|bot| u64::from(bot.statistics().disconnects)).sum(),
             // An empty `sum` of floats is -0.
             metres_walked: self.iter().fold(0.0, |sum, bot| sum + bot.statistics().metres_walked),
+            players_seen: 0,
             threads: 1,
             ticks: runner.ticks().total,
             late_ticks: runner.ticks().late,
@@ -174,6 +179,7 @@ impl Bots {
     pub(super) fn finish<T: Transport + ?Sized>(mut self, runner: &mut Runner<T>) -> Outcome {
         let mut tally = self.tally(runner);
         let playing: Vec<Bot> = self.iter().filter(|bot| is_in_world(bot)).cloned().collect();
+        tally.players_seen = playing.iter().map(|bot| bot.read(players_seen)).sum();
         let has_any_played = self.iter().any(|bot| bot.statistics().has_entered_world);
         for member in &mut self.members {
             member.task = None;
@@ -193,6 +199,11 @@ impl Bots {
         let have_all_started = self.members.len() == self.logins.len();
         Outcome { tally, first_failure: self.first_failure, have_all_started, has_any_played }
     }
+}
+
+fn players_seen(state: GameState<'_>) -> u64 {
+    let others = state.objects.iter().filter(|object| object.guid != state.player);
+    others.filter(|object| Kind::of(&object.weenie) == Kind::Player).count() as u64
 }
 
 fn is_in_world(bot: &Bot) -> bool {

@@ -37,6 +37,10 @@ pub(crate) struct Options {
     #[arg(value_name = "ARGUMENT")]
     arguments: Vec<String>,
 
+    /// How far wandering bots spread out from where they begin
+    #[arg(long, value_name = "METRES", default_value_t = 450, conflicts_with = "script")]
+    spread: u16,
+
     /// Stop this long after the first login [default: at Ctrl+C, or when all scripts have ended]
     #[arg(long, value_name = "SECONDS")]
     duration: Option<Seconds>,
@@ -105,7 +109,8 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         script.arguments = options.arguments.as_slice().into();
     }
     let Options { count, duration, json, ref crowd, ref setup, .. } = *options;
-    Run { count, duration, json, crowd, setup }.play(script.map_or(Activity::Wander, Activity::Script))
+    let wander = Activity::Wander { spread: options.spread.into() };
+    Run { count, duration, json, crowd, setup }.play(script.map_or(wander, Activity::Script))
 }
 
 /// Refuses a run that would be over before its last bot logs in.
@@ -213,7 +218,7 @@ impl Run<'_> {
             account: base.account().into(),
             // A script's arguments are left out, as they may be secret.
             activity: match activity {
-                Activity::Wander => "wandering".into(),
+                Activity::Wander { spread } => format!("wandering over {spread} m"),
                 Activity::Script(script) => format!("the script {}", script.store_name),
                 Activity::Macro(_) => "the macro".into(),
             },

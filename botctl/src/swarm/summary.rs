@@ -25,6 +25,8 @@ pub(super) struct Summary {
     pub rtt_ms_p50: f64,
     pub rtt_ms_p99: f64,
     pub seconds: f64,
+    /// By each bot at the end, on average.
+    pub players_seen: f64,
     pub threads: u64,
     pub answers: BTreeMap<TimedRequest, RequestSummary>,
     #[serde(flatten)]
@@ -95,6 +97,7 @@ impl Summary {
             rtt_ms_p50: milliseconds_at(&tally.round_trips, 0.5).unwrap_or_default(),
             rtt_ms_p99: milliseconds_at(&tally.round_trips, 0.99).unwrap_or_default(),
             seconds: to_hundredths(tally.seconds),
+            players_seen: to_hundredths(tally.players_seen as f64 / tally.in_world.max(1) as f64),
             threads: tally.threads,
             answers: tally.answers.iter().map(|(request, tally)| (request, RequestSummary::of(tally))).collect(),
             macro_totals: tally.macro_totals.clone(),

@@ -15,6 +15,9 @@ pub(super) struct Tally {
     pub failed: u64,
     pub disconnects: u64,
     pub metres_walked: f64,
+    /// The other players that each bot knew of at the end, summed over the bots. It is 0 until then.
+    #[serde(default)]
+    pub players_seen: u64,
     pub threads: u64,
     pub ticks: u64,
     pub late_ticks: u64,
@@ -34,6 +37,7 @@ impl Tally {
         self.failed = self.failed.saturating_add(other.failed);
         self.disconnects = self.disconnects.saturating_add(other.disconnects);
         self.metres_walked += other.metres_walked;
+        self.players_seen = self.players_seen.saturating_add(other.players_seen);
         self.threads = self.threads.saturating_add(other.threads);
         self.ticks = self.ticks.saturating_add(other.ticks);
         self.late_ticks = self.late_ticks.saturating_add(other.late_ticks);

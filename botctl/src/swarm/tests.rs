@@ -10,8 +10,9 @@ use std::time::Duration;
 
 fn swarm(rig: &mut Rig, count: u32, script: Option<&str>, seconds: u64) -> Tally {
     let due = |number| DueLogin { login: login(&format!("bot{number}")), seconds: f64::from(number) / 10.0 };
-    let activity =
-        script.map_or(Activity::Wander, |source| Activity::Script(Script::new("swarm.lua", source).unwrap()));
+    let activity = script.map_or(Activity::Wander { spread: 450.0 }, |source| {
+        Activity::Script(Script::new("swarm.lua", source).unwrap())
+    });
     let mut swarm = Bots::new((0..count).map(due).collect(), activity, Default::default());
     while swarm.have_work() && rig.pool().now() < Duration::from_secs(seconds) {
         swarm.tick(&mut rig.runner);
@@ -33,7 +34,11 @@ fn a_swarm_spreads_out_and_chats_the_same_on_every_run() {
     });
     let (tally, chat) = &runs[0];
     assert!(
-        tally.in_world == 24 && tally.failed == 0 && tally.metres_walked > 24.0 * 90.0 * 5.0 && !chat.is_empty(),
+        tally.in_world == 24
+            && tally.failed == 0
+            && (24..=24 * 16).contains(&tally.players_seen)
+            && tally.metres_walked > 24.0 * 90.0 * 5.0
+            && !chat.is_empty(),
         "{tally:?}"
     );
     assert_eq!(runs[0], runs[1]);

@@ -9,8 +9,6 @@ use glam::Vec2;
 use rand::{RngExt, seq::IteratorRandom};
 use std::{f32::consts::TAU, time::Duration};
 
-/// Each bot keeps to an area of its own, somewhere within this many metres of where it began.
-const SPREAD: f32 = 450.0;
 const AREA_RADIUS: f32 = 60.0;
 const LONGEST_WALK: f32 = 50.0;
 /// Out here there is always somewhere else to go, so a way is not looked for far.
@@ -39,10 +37,11 @@ fn random_room(bot: &Bot, here: &Position) -> Option<Goal> {
     Some(Goal::near(floor, 2.0))
 }
 
-/// It ends only when the bot is out of the game.
-pub(super) async fn wander(bot: &Bot) -> Result<(), Failure> {
+/// The bot keeps to an area of its own, somewhere within `spread` metres of where it began. It ends only when the bot is
+/// out of the game.
+pub(super) async fn wander(bot: &Bot, spread: f32) -> Result<(), Failure> {
     let home = bot.in_world().await?;
-    let mut area = random_offset(bot, SPREAD);
+    let mut area = random_offset(bot, spread);
     let mut next_chat = None;
     let mut failures = 0;
     loop {
@@ -65,7 +64,7 @@ pub(super) async fn wander(bot: &Bot) -> Result<(), Failure> {
         };
         failures = if has_arrived { 0 } else { failures + 1 };
         if !has_arrived {
-            area = random_offset(bot, SPREAD);
+            area = random_offset(bot, spread);
         }
         // One that is shut in must not spend the others' time on looking for a way out.
         let has_moved = bot.position().is_some_and(|there| here.offset_to(&there).length() >= 0.1);

@@ -368,7 +368,7 @@ proptest! {
     fn no_childs_cell_ever_differs_from_its_parents(messages in prop::collection::vec(any_message(), 0..60)) {
         // What a reader of the probe would believe of each child.
         let mut world = world();
-        let mut told = BTreeMap::new();
+        let mut told = std::collections::BTreeMap::new();
         for message in messages {
             world.apply(&message);
             world.tick(0.03);
