@@ -1,7 +1,7 @@
 //! Why a game is over.
 
-use super::PatchError;
-use super::lobby::LobbyRefusal;
+use super::LobbyRefusal;
+use crate::dat::{DataId, OverlayTooLarge};
 use crate::net::NetError;
 use crate::net::messages::{CharacterError, CharacterGenerationVerificationResponse};
 use crate::wire::printable;
@@ -65,4 +65,20 @@ pub enum Ending {
 fn because(reason: &str) -> String {
     let reason = printable(reason.trim());
     if reason.is_empty() { reason } else { format!(" {reason}") }
+}
+
+/// Why a server's patches could not be taken.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PatchError {
+    #[error(transparent)]
+    TooLarge(#[from] OverlayTooLarge),
+    #[error("they are for a dat that the game does not have, of type {dat_type} and id {dat_id}")]
+    UnknownDat { dat_type: u32, dat_id: u32 },
+    #[error("they have an iteration numbered {0}")]
+    BadIteration(u32),
+    #[error("their file {id} is damaged: {why}")]
+    Damaged { id: DataId, why: String },
+    #[error("the server stopped sending them, with {0} still to come")]
+    Unfinished(usize),
 }

@@ -117,7 +117,8 @@ impl InFlight {
             Verdict::Over => self.objection.take(),
             Verdict::Refused(refusal) if says_little(refusal) => {
                 let remark = self.remark.take().map(ServerRefusal::Message);
-                Some(self.objection.take().or(remark).unwrap_or_else(|| refusal.clone()))
+                let guess = self.request.likely_reason.take().filter(|_| *refusal == ServerRefusal::Unexplained);
+                Some(self.objection.take().or(remark).or(guess).unwrap_or_else(|| refusal.clone()))
             }
             Verdict::Refused(refusal) => Some(refusal.clone()),
         };

@@ -2,108 +2,19 @@
 
 use super::login::ENTERING_TIMEOUT;
 use super::request::{Heard, Lane, Plan, Request, Verdict};
-use super::{CharacterChoice, Draft, Ending, Event, Game, GameState, Phase, Refusal, ServerRefusal, is_same_name};
+use super::{
+    CharacterChoice, Draft, Ending, Event, Game, GameState, Lobby, LobbyRefusal, Phase, Refusal, ServerRefusal,
+    is_same_name,
+};
 use crate::net::messages::*;
 use crate::net::{CONNECTION_TIMEOUT, SILENCE_TIMEOUT};
 use crate::space::Guid;
-use std::fmt;
 use std::time::Duration;
 
 /// Longer than the game itself waits for a phase to end, which has the better explanation.
 const LOBBY_TIMEOUT: Duration = ENTERING_TIMEOUT.saturating_add(SILENCE_TIMEOUT);
 /// How often we ask again for a character that is still leaving the world.
 const ENTER_AGAIN_AFTER: Duration = Duration::from_secs(1);
-
-/// The account's characters, as the server has listed them.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Lobby {
-    /// As the server spells it.
-    pub account: String,
-    /// The server's name.
-    pub world: String,
-    /// In the server's order, with those that wait to be deleted.
-    pub characters: Vec<Character>,
-    /// How many characters the account may have.
-    pub slots: usize,
-    /// Why the server would not do what was last asked here.
-    pub objection: Option<LobbyRefusal>,
-    /// A refusal that should pass by itself, which the game is waiting out.
-    pub retrying: Option<CharacterError>,
-    /// When a character was first asked for.
-    entering_since: Duration,
-    enter_again_at: Option<Duration>,
-    /// GDLE says that it is ready only once for each list, even if the character is then refused.
-    pub(super) is_server_ready: bool,
-    pub(super) is_listed: bool,
-    /// The server names a character to delete by its place in the list, so nothing is asked while that may change.
-    is_awaiting_list: bool,
-}
-
-/// Why a server would not let a character in, or make, delete or restore one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum LobbyRefusal {
-    Character(CharacterError),
-    Creation(CharacterGenerationVerificationResponse),
-}
-
-impl fmt::Display for LobbyRefusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use CharacterError::*;
-        use CharacterGenerationVerificationResponse::{
-            AdminPrivilegeDenied, Corrupt, DatabaseDown, NameBanned, NameInUse, Pending,
-        };
-        f.write_str(match self {
-            Self::Character(Logon) => "this account is logged in already",
-            Self::Character(AccountDoesntExist | AccountInvalid) => "the account name or password is not valid",
-            Self::Character(EnterGameCharacterInWorld | EnterGameCharacterInWorldServer) => {
-                "that character is still in the world; try again in a minute"
-            }
-            Self::Character(EnterGameCharacterNotOwned) => "that character belongs to another account",
-            Self::Character(Delete) => "that character cannot be deleted",
-            Self::Character(LogonServerFull) => {
-                "it is full, is closed to players, or takes no more connections from your address"
-            }
-            Self::Character(AccountLogin) => "it could not save the character",
-            Self::Character(Logoff) => "it could not log the character off",
-            Self::Character(EnterGameCouldntPlaceCharacter) => {
-                "it has no place for that character, or does not allow Olthoi"
-            }
-            Self::Character(EnterGameGeneric | EnterGameOldCharacter | EnterGameCorruptCharacter) => {
-                "it could not load that character"
-            }
-            Self::Character(EnterGameStressAccount | EnterGamePlayerAccountMissing | SubscriptionExpired) => {
-                "this account may not play"
-            }
-            Self::Character(EnterGameStartServerDown) => "that character's part of the world is down",
-            Self::Character(EnterGameCharacterLocked) => "that character is still being saved; try again in a minute",
-            Self::Character(ServerCrash1 | ServerCrash2) => "it is shutting down",
-            Self::Character(other) => return write!(f, "it gave the unknown reason {other}"),
-            Self::Creation(NameInUse) => "the name is taken",
-            Self::Creation(Corrupt) => "the character breaks the server's rules",
-            Self::Creation(AdminPrivilegeDenied) => "this account may not make that character",
-            Self::Creation(NameBanned) => "the name is not allowed",
-            Self::Creation(Pending) => "it is busy, or does not allow Olthoi",
-            Self::Creation(DatabaseDown) => "it could not save the character",
-            Self::Creation(other) => return write!(f, "it gave the unknown reason {other}"),
-        })
-    }
-}
-
-impl Character {
-    /// Whether it waits to be deleted, and can still be restored.
-    pub fn is_deleted(&self) -> bool {
-        self.seconds_greyed_out != 0
-    }
-}
-
-impl Lobby {
-    fn position(&self, id: Guid, is_deleted: bool) -> Option<usize> {
-        self.characters
-            .iter()
-            .position(|character| character.character_id == id && character.is_deleted() == is_deleted)
-    }
-}
 
 /// Waits for the result of something that has been sent from the lobby.
 fn wait_until(is_done: impl Fn(GameState<'_>) -> bool + Send + 'static) -> Plan {

@@ -1,33 +1,14 @@
 //! From the handshake to the world, and back out.
 
-use super::{CharacterChoice, CommandError, Ending, Event, Game};
+use super::{CharacterChoice, CommandError, Ending, Event, Game, Phase};
 use crate::net::messages::{CharacterError, ClientMessage, ServerMessage};
 use crate::net::{CONNECTION_TIMEOUT, Connection, NetError, excuse_stall};
-use crate::space::Guid;
 use std::time::Duration;
 
 /// A server that is there answers our echoes every 2 s.
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 /// As long as retail waits, since a busy server can be slow to load a character.
 pub(super) const ENTERING_TIMEOUT: Duration = Duration::from_secs(110);
-
-/// How far a game has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Phase {
-    /// Until the server has listed the characters and accepted our dats.
-    LoggingIn,
-    Choosing,
-    /// Waiting for the server to make a new character.
-    Creating,
-    /// Asking to bring this character in, and waiting for its surroundings.
-    Entering(Guid),
-    Playing,
-    /// From a teleport's announcement until the server shows the player in its new surroundings. No position is reported meanwhile.
-    InPortal,
-    LoggingOut,
-    Over,
-}
 
 impl Game {
     pub(super) fn enter_phase(&mut self, phase: Phase) {

@@ -12,6 +12,7 @@ mod chargen_appearance;
 mod chat_commands;
 mod chat_filter;
 mod chat_line;
+mod chat_wording;
 mod command;
 mod dispatch;
 mod emotes;
@@ -19,15 +20,18 @@ mod ending;
 mod event;
 mod examination;
 mod facing;
+mod help;
 mod in_flight;
 mod item_list;
 mod latecomer;
+mod limits;
 mod lobby;
 mod login;
 mod mouse_turn;
 mod movement;
 mod notices;
 mod patching;
+mod phase;
 mod plugin_query;
 mod portal_space;
 mod position_reports;
@@ -44,35 +48,31 @@ mod spell_formula;
 mod spell_kind;
 mod state;
 mod tables;
+mod tick;
 
 #[cfg(feature = "script")]
 pub(crate) use actions::group_salvage;
-pub use actions::{ChessAction, HIGHEST_COMPONENT_LEVEL, HouseStep, ManagementStep, StaffAction};
-#[cfg(feature = "script")]
-pub use actions::{ChessActionName, HouseStepName, ManagementStepName};
-pub use actions::{CombatBar, CombatKey, KeyCommand, Prompt};
-pub use actions::{Craft, Ingredient, MOST_CRAFTS};
-pub use actions::{LONGEST_LINE, SHORTCUTS, SPELL_BARS};
 pub use answer_times::{AnswerOutcome, AnswerTime, TimedRequest};
 pub use audience::Audience;
 pub use chargen::{Draft, Features, Flaw, Garment, Tint};
-pub use chat_commands::{HelpTopic, is_built_in_command};
+pub use chat_commands::is_built_in_command;
 pub use chat_line::{ChatLine, Topic};
 pub use command::*;
 pub use emotes::{Gesture, Posture};
-pub use ending::Ending;
+pub use ending::{Ending, PatchError};
 pub use event::{BlowDirection, BotMessage, Damage, Event, EventKind, SocialList};
+pub use event::{ChessChange, Confirmation, HouseChange, InteractionKind, PortalStorm, Prompt, TradeChange};
 pub use examination::{
     CantripGrade, Examination, ExaminedSpell, Fact, FactTopic, FactValue, Mark, SpellSource, WornFact,
 };
+pub use help::HelpTopic;
 pub use item_list::{ItemCategory, ItemFilter, ItemOrder};
-pub use lobby::{Lobby, LobbyRefusal};
-pub use login::Phase;
-pub use notices::{PortalStorm, middle_of_cell, place_in_words};
-pub use patching::{PatchError, PatchProgress, PatchedDats};
+pub use limits::{HIGHEST_COMPONENT_LEVEL, LONGEST_LINE, MOST_CRAFTS, SHORTCUTS, SPELL_BARS};
+pub use notices::{middle_of_cell, place_in_words};
+pub use patching::{PatchProgress, PatchedDats};
+pub use phase::Phase;
 pub use plugin_query::RunningPlugin;
-pub use reports::Report;
-pub use result::{CommandError, CommandId, CommandResult, Refusal, ServerRefusal};
+pub use result::{CommandError, CommandId, CommandResult, LobbyRefusal, Refusal, ServerRefusal};
 pub use sheet::*;
 pub use spell_book::{NUMERALS, SCHOOLS, SpellList, SpellQuery, spell_level};
 pub use spell_formula::SpellTarget;
@@ -81,6 +81,7 @@ pub(crate) use spell_kind::TRANSFER_EFFECTS;
 pub use spell_kind::{Aura, ELEMENTS, SpellKind, SpellsByKind};
 pub use state::*;
 pub use tables::GameTables;
+pub use tick::TICK;
 
 use crate::effects::SkyOptions;
 use crate::net::messages::{CharacterOption, ClientMessage, GameAction, GameEvent, ServerMessage, WeenieError};
@@ -91,13 +92,12 @@ use movement::PlayerMovement;
 use patching::Patching;
 use queue::CommandQueue;
 use request::Lane;
+use spectator::Role;
 use std::any::TypeId;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// Physics steps at retail's rate, whatever the frame rate.
-pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
 /// After a longer stall, the rest of the lost time is skipped.
 const MOST_TICKS_AT_ONCE: u32 = 15;
 
@@ -109,11 +109,6 @@ pub struct Skipped {
     pub unknown: u64,
     /// Those that did not fit their type.
     pub malformed: u64,
-}
-
-enum Role {
-    Player(Box<Connection>),
-    Spectator(spectator::Spectator),
 }
 
 /// One connection to a server, and all that comes of it.
@@ -304,7 +299,7 @@ impl Game {
         self.collect_events();
         // What the commands send goes out with this tick of the connection.
         self.advance_commands();
-        self.interactions.crafts = self.commands.crafts();
+        self.commands.update_crafts(&mut self.interactions.crafts);
         self.close_what_is_out_of_reach();
         if let Some(connection) = self.connection_mut() {
             connection.tick(now);

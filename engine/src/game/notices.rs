@@ -1,6 +1,6 @@
 //! Words for the messages that come with none, and for what a chat command lists.
 
-use super::{ChessStage, GameState, Information, Refusal};
+use super::{ChessStage, GameState, Information, PortalStorm, Refusal};
 use crate::net::messages::*;
 use crate::space::{CellId, Frame, Guid, MapCoordinates, Position};
 use crate::text::counted;
@@ -9,27 +9,7 @@ use glam::Vec3;
 /// A list of houses names this many places.
 const MOST_PLACES: usize = 40;
 
-/// How near a portal storm is, which scatters the players in a crowded place.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PortalStorm {
-    Brewing,
-    Imminent,
-    Struck,
-    Subsided,
-}
-
 impl PortalStorm {
-    pub(super) fn of(event: &GameEvent) -> Option<Self> {
-        Some(match event {
-            GameEvent::MiscPortalStormBrewing { .. } => Self::Brewing,
-            GameEvent::MiscPortalStormImminent { .. } => Self::Imminent,
-            GameEvent::MiscPortalStorm => Self::Struck,
-            GameEvent::MiscPortalStormSubsided => Self::Subsided,
-            _ => return None,
-        })
-    }
-
     fn sentence(self) -> &'static str {
         match self {
             Self::Brewing => "This place is too crowded, and a portal storm is brewing.",

@@ -93,15 +93,20 @@ impl CommandQueue {
     }
 
     /// The crafting that is under way or waiting, each with the number of tries that it has left.
-    pub(super) fn crafts(&self) -> Vec<Craft> {
-        let mut crafts = Vec::new();
-        for pending in self.pending.iter().filter(|pending| !pending.is_cancelled) {
-            if let Command::Craft(craft) = &pending.original {
-                let left = if pending.stops_at_failure { pending.rest.len() as u32 + 1 } else { craft.times };
-                crafts.push(Craft { times: left.min(craft.times), ..craft.clone() });
-            }
+    fn crafts(&self) -> impl Iterator<Item = (&Craft, u32)> {
+        self.pending.iter().filter(|pending| !pending.is_cancelled).filter_map(|pending| {
+            let Command::Craft(craft) = &pending.original else { return None };
+            let left = if pending.stops_at_failure { pending.rest.len() as u32 + 1 } else { craft.times };
+            Some((craft, left.min(craft.times)))
+        })
+    }
+
+    /// Brings the state's list of that crafting up to date. Nothing is copied while it stays the same.
+    pub(super) fn update_crafts(&self, listed: &mut Vec<Craft>) {
+        let now = self.crafts().map(|(craft, left)| (&craft.tool, &craft.target, left));
+        if !now.eq(listed.iter().map(|craft| (&craft.tool, &craft.target, craft.times))) {
+            *listed = self.crafts().map(|(craft, times)| Craft { times, ..craft.clone() }).collect();
         }
-        crafts
     }
 
     /// The commands that have not ended or been cancelled, as they stand now, oldest first.
@@ -123,6 +128,12 @@ impl CommandQueue {
     fn next_id(&mut self) -> CommandId {
         self.last_id.0 += 1;
         self.last_id
+    }
+
+    /// The index of the oldest command that was given after this one.
+    fn first_after(&self, id: CommandId) -> Option<usize> {
+        let index = self.pending.partition_point(|pending| pending.id <= id);
+        (index < self.pending.len()).then_some(index)
     }
 
     fn is_free_before(&self, index: usize, lane: Lane) -> bool {
@@ -304,7 +315,7 @@ impl Game {
     /// Settles the requests that have their answers, and sends those whose turn has come.
     pub(super) fn advance_commands(&mut self) {
         let mut last_seen = CommandId::default();
-        while let Some(index) = self.commands.pending.iter().position(|pending| pending.id > last_seen) {
+        while let Some(index) = self.commands.first_after(last_seen) {
             let id = self.commands.pending[index].id;
             if !self.advance_command(index) {
                 last_seen = id;

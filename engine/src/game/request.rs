@@ -10,6 +10,8 @@ use std::time::Duration;
 const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
 /// ACE leads a player to what it asks for, and gives that up after 15 seconds.
 const WALKING_TIMEOUT: Duration = Duration::from_secs(25);
+/// ACE gives another player 30 seconds to answer a question.
+pub(super) const ANSWER_TIMEOUT: Duration = Duration::from_secs(35);
 
 /// What a command needs next, given the state of the game.
 pub(super) type Plan = Result<Step, Refusal>;
@@ -115,6 +117,8 @@ pub(super) struct Request {
     pub subject: Option<Guid>,
     /// For a request that ACE refuses only with a line of chat: the name that such a line has in it, if any.
     pub refused_in_chat: Option<String>,
+    /// The reason to give for a refusal that comes with none, where ACE is silent about only one that is common.
+    pub likely_reason: Option<ServerRefusal>,
     /// Whether the server may lead the player somewhere for it.
     pub walks: bool,
     /// Whether it may be sent again when the server ignores it.
@@ -144,6 +148,7 @@ impl Request {
             wind_up: Duration::ZERO,
             subject: None,
             refused_in_chat: None,
+            likely_reason: None,
             walks: false,
             is_repeatable: false,
             is_preparation: false,

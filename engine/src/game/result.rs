@@ -1,8 +1,7 @@
 //! How a command ends.
 
-use super::lobby::LobbyRefusal;
 use super::{HIGHEST_COMPONENT_LEVEL, LONGEST_LINE, SHORTCUTS, SPELL_BARS};
-use crate::net::messages::WeenieError;
+use crate::net::messages::{CharacterError, CharacterGenerationVerificationResponse, WeenieError};
 use crate::wire::ForeignCharacter;
 use std::fmt;
 
@@ -313,5 +312,55 @@ impl CommandError {
                 Some(capital.chain(letters).chain(['.']).collect())
             }
         }
+    }
+}
+
+/// Why a server would not let a character in, or make, delete or restore one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LobbyRefusal {
+    Character(CharacterError),
+    Creation(CharacterGenerationVerificationResponse),
+}
+
+impl fmt::Display for LobbyRefusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use CharacterError::*;
+        use CharacterGenerationVerificationResponse::{
+            AdminPrivilegeDenied, Corrupt, DatabaseDown, NameBanned, NameInUse, Pending,
+        };
+        f.write_str(match self {
+            Self::Character(Logon) => "this account is logged in already",
+            Self::Character(AccountDoesntExist | AccountInvalid) => "the account name or password is not valid",
+            Self::Character(EnterGameCharacterInWorld | EnterGameCharacterInWorldServer) => {
+                "that character is still in the world; try again in a minute"
+            }
+            Self::Character(EnterGameCharacterNotOwned) => "that character belongs to another account",
+            Self::Character(Delete) => "that character cannot be deleted",
+            Self::Character(LogonServerFull) => {
+                "it is full, is closed to players, or takes no more connections from your address"
+            }
+            Self::Character(AccountLogin) => "it could not save the character",
+            Self::Character(Logoff) => "it could not log the character off",
+            Self::Character(EnterGameCouldntPlaceCharacter) => {
+                "it has no place for that character, or does not allow Olthoi"
+            }
+            Self::Character(EnterGameGeneric | EnterGameOldCharacter | EnterGameCorruptCharacter) => {
+                "it could not load that character"
+            }
+            Self::Character(EnterGameStressAccount | EnterGamePlayerAccountMissing | SubscriptionExpired) => {
+                "this account may not play"
+            }
+            Self::Character(EnterGameStartServerDown) => "that character's part of the world is down",
+            Self::Character(EnterGameCharacterLocked) => "that character is still being saved; try again in a minute",
+            Self::Character(ServerCrash1 | ServerCrash2) => "it is shutting down",
+            Self::Character(other) => return write!(f, "it gave the unknown reason {other}"),
+            Self::Creation(NameInUse) => "the name is taken",
+            Self::Creation(Corrupt) => "the character breaks the server's rules",
+            Self::Creation(AdminPrivilegeDenied) => "this account may not make that character",
+            Self::Creation(NameBanned) => "the name is not allowed",
+            Self::Creation(Pending) => "it is busy, or does not allow Olthoi",
+            Self::Creation(DatabaseDown) => "it could not save the character",
+            Self::Creation(other) => return write!(f, "it gave the unknown reason {other}"),
+        })
     }
 }

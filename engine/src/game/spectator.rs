@@ -1,13 +1,20 @@
 //! A game that only listens, to what a recorded client and its server said to each other.
 
 use super::latecomer::Latecomer;
-use super::{Command, CommandId, Game, Phase, Refusal, Role};
+use super::{Command, CommandId, Game, Phase, Refusal};
 use crate::motion::Controls;
+use crate::net::Connection;
 use crate::net::messages::{ClientMessage, GameAction, GameEvent, Jump, PositionReport, ServerMessage};
 use crate::space::Position;
 use crate::wire::Reader;
 use std::collections::VecDeque;
 use std::time::Duration;
+
+/// Where a game's messages come from: a server, or a recording.
+pub(super) enum Role {
+    Player(Box<Connection>),
+    Spectator(Spectator),
+}
 
 /// How many of the client's reports the server's echo may be behind.
 const REPORTS_KEPT: usize = 32;

@@ -42,7 +42,7 @@ fn a_veterans_book_is_searched_and_cut_down_to_its_highest_spells() {
 fn each_enchantment_is_listed_once_and_none_overrides_a_stronger() {
     let snapshot = most_enchanted("magic");
     let mut list = EnchantmentList::default();
-    list.update(snapshot.state());
+    list.update(snapshot.state().sheet, snapshot.state().tables);
     let in_effect = [&list.harmful[..], &list.helpful, &list.from_items].concat();
     assert_eq!(in_effect.len() + list.overridden.len(), snapshot.state().sheet.enchantments().count());
     assert!(!list.overridden.is_empty());

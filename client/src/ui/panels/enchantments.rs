@@ -28,7 +28,7 @@ pub(in crate::ui) struct Enchantments {
 impl Enchantments {
     /// Returns a warning if spells have begun to run out.
     pub(in crate::ui) fn update(&mut self, state: GameState<'_>) -> Option<String> {
-        self.list.update(state);
+        self.list.update(state.sheet, state.tables);
         self.list.take_warning(state.tables, state.now)
     }
 

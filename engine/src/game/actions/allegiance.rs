@@ -1,7 +1,6 @@
 //! Swearing allegiance, and breaking it.
 
-use super::ANSWER_TIMEOUT;
-use crate::game::request::{Lane, Plan, Request};
+use crate::game::request::{ANSWER_TIMEOUT, Lane, Plan, Request};
 use crate::game::{AllegianceStep, GameState, Refusal};
 use crate::net::messages::{GameAction, GameEvent, WeenieError};
 use crate::space::Guid;

@@ -3,62 +3,10 @@
 use super::pinged::{Check, acknowledged, checked, listed, player_name};
 use super::speech::{check_length, speak_on};
 use crate::game::request::{Plan, Request, Verdict};
-use crate::game::{GameState, Refusal, Report, is_same_name};
+use crate::game::{GameState, ManagementStep, Refusal, Report, is_same_name};
 use crate::net::messages::{
     AllegianceHouseAction, AllegianceLockAction, AllegianceOfficerLevel, Channel, GameAction, WeenieError,
 };
-
-/// Something that a monarch or an officer does. A name is a player's, unless it is said to be the allegiance's.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "script",
-    derive(strum::EnumDiscriminants),
-    strum_discriminants(
-        name(ManagementStepName),
-        derive(clap::ValueEnum, serde::Deserialize),
-        serde(rename_all = "snake_case"),
-        value(rename_all = "snake_case")
-    )
-)]
-pub enum ManagementStep {
-    /// Asks for a member's patron and vassals.
-    Info(String),
-    /// Tells all members.
-    Broadcast(String),
-    SetMotd(String),
-    ClearMotd,
-    /// The allegiance's name.
-    SetName(String),
-    ClearName,
-    SetOfficer(String, AllegianceOfficerLevel),
-    RemoveOfficer(String),
-    ClearOfficers,
-    SetOfficerTitle(String, AllegianceOfficerLevel),
-    ClearOfficerTitles,
-    /// Puts a member out, with its vassals.
-    Boot(String),
-    /// As `Boot`, for all the characters of its account. ACE takes only the one.
-    BootAccount(String),
-    /// Puts a member out too.
-    Ban(String),
-    Unban(String),
-    /// Takes no new members but those who are approved.
-    Lock,
-    Unlock,
-    ToggleLock,
-    Approve(String),
-    ClearApproved,
-    /// Silences a member in the allegiance's chat for five minutes.
-    Gag(String),
-    Ungag(String),
-    /// Puts a member out of the allegiance's chat, with a reason.
-    ChatBoot(String, String),
-    /// Lets the members into the monarch's house.
-    OpenHouse,
-    CloseHouse,
-    OpenStorage,
-    CloseStorage,
-}
 
 impl ManagementStep {
     fn player(&self) -> Option<&String> {

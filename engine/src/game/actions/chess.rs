@@ -2,36 +2,12 @@
 
 use super::pinged::{Check, acknowledged};
 use crate::game::request::{Heard, Lane, Plan, Request, Verdict};
-use crate::game::{ChessStage, Game, GameState, Refusal};
+use crate::game::{ChessAction, ChessStage, Game, GameState, Refusal};
 use crate::net::messages::{ChessColor, GameAction, GameEvent, Square};
 use crate::space::Guid;
 use std::time::Duration;
 
 const MOVE_TIMEOUT: Duration = Duration::from_secs(60);
-
-/// Something that a player does at a chess board.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "script",
-    derive(strum::EnumDiscriminants),
-    strum_discriminants(
-        name(ChessActionName),
-        derive(clap::ValueEnum, serde::Deserialize),
-        serde(rename_all = "snake_case"),
-        value(rename_all = "snake_case")
-    )
-)]
-pub enum ChessAction {
-    /// Takes the free side of a board. Using the board does the same.
-    Join(Guid),
-    Move(Square, Square),
-    /// ACE takes no notice.
-    Pass,
-    /// Or accepts the opponent's offer.
-    OfferDraw,
-    WithdrawDraw,
-    Resign,
-}
 
 impl Game {
     pub(in crate::game) fn play_chess(&mut self, action: ChessAction) -> Plan {

@@ -1,89 +1,11 @@
-//! The combat bar: the height and power of blows, the chosen spell, and the keys that work them.
+//! The commands and keys that work the combat bar.
 
-use super::SPELL_BARS;
-use crate::dat::records::{AttackHeight, MotionCommand};
+use crate::dat::records::AttackHeight;
 use crate::game::request::{Plan, Step};
-use crate::game::{Blow, Command, Game, GameState, Refusal};
-use crate::net::messages::{CharacterOption, CombatMode, GameEvent, WeenieError};
-use crate::space::Guid;
-use std::time::Duration;
+use crate::game::{Blow, CombatBar, CombatKey, Command, Game, Refusal, SPELL_BARS};
+use crate::net::messages::{CharacterOption, CombatMode};
 
 const POWER_STEP: f32 = 0.25;
-const POWER_BAR_FILLS: Duration = Duration::from_secs(1);
-const POWER_BAR_FILLS_WITH_TWO_WEAPONS: Duration = Duration::from_millis(800);
-
-/// What the player has chosen in the combat bar. The server keeps none of it.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
-pub struct CombatBar {
-    /// What a strike key or a double click attacks with.
-    pub blow: Blow,
-    /// The spell bar that is shown, from 0.
-    pub spell_bar: u32,
-    /// The chosen place in that bar, from 0.
-    pub spell_slot: usize,
-    /// Since when a strike key has been held, in the advanced combat interface.
-    held_since: Option<Duration>,
-    /// Since when the bar has been filling for a blow that repeats.
-    refilling_since: Option<Duration>,
-    /// An attack whose power was gathered by holding its key, so that it need not wait again.
-    pub(super) charged: Option<(Guid, Blow)>,
-}
-
-/// A key of the combat bar. Each has one meaning with a weapon, and another in magic mode.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum CombatKey {
-    /// Goes from peace to the mode that suits what is wielded, or back.
-    Toggle,
-    /// Less power, or the previous spell bar.
-    Less,
-    /// More power, or the next spell bar.
-    More,
-    /// The least power, or the first spell bar.
-    Least,
-    /// The most power, or the last spell bar.
-    Most,
-    /// Strikes at a height. In magic mode, low and high choose the previous and the next spell, and medium casts it.
-    Strike(AttackHeight),
-    /// A strike key has come up. In the advanced combat interface, that is when the blow falls.
-    Release,
-    FirstSpell,
-    LastSpell,
-}
-
-impl CombatBar {
-    pub(in crate::game) fn learn(&mut self, event: &GameEvent, now: Duration) {
-        match event {
-            GameEvent::AttackDone { reason } => {
-                self.refilling_since = (*reason == WeenieError::None).then_some(now);
-                self.charged = None;
-            }
-            GameEvent::CombatCommenceAttack => self.refilling_since = None,
-            _ => {}
-        }
-    }
-}
-
-impl GameState<'_> {
-    /// How long the power bar takes to fill from end to end.
-    pub(super) fn power_bar_time(self) -> Duration {
-        let has_two_weapons = self.combat_stance() == Some(MotionCommand::DualWieldCombat.index());
-        if has_two_weapons { POWER_BAR_FILLS_WITH_TWO_WEAPONS } else { POWER_BAR_FILLS }
-    }
-
-    /// How full the power bar is, from 0 to 1.
-    pub fn power_level(self) -> f32 {
-        let bar = &self.interactions.combat_bar;
-        let filled_since = |since| self.now.saturating_sub(since).div_duration_f32(self.power_bar_time()).min(1.0);
-        let refilling_since = bar.refilling_since.filter(|_| self.attack_target.is_some());
-        match (bar.held_since, self.wind_up, refilling_since) {
-            (Some(since), _, _) => filled_since(since),
-            (_, Some(share), _) => share * bar.blow.power,
-            (_, _, Some(since)) => filled_since(since).min(bar.blow.power),
-            _ => 0.0,
-        }
-    }
-}
 
 impl Game {
     pub(in crate::game) fn set_blow(&mut self, blow: Blow) -> Plan {

@@ -1,32 +1,15 @@
 //! Using one thing on another again and again, with the next stack or bag when one is used up.
 
-use crate::game::request::{Lane, Plan, Request, Step};
-use crate::game::{Command, Game, GameState, Refusal};
-use crate::net::messages::{CombatMode, ConfirmationType, WeenieClassId};
-use crate::space::Guid;
+use crate::game::request::{ANSWER_TIMEOUT, Lane, Plan, Request, Step};
+use crate::game::{Command, Craft, Game, GameState, Ingredient, MOST_CRAFTS, Refusal};
+use crate::net::messages::{CombatMode, ConfirmationType};
 use crate::world::WorldObject;
 use std::time::Duration;
 
-/// The most that one command makes.
-pub const MOST_CRAFTS: u32 = 1000;
 /// ACE says nothing when it has acted on a yes, so the items are given this long to change.
 const TIME_AFTER_ANSWER: Duration = Duration::from_secs(1);
 
-/// One of the two things that are put together.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Ingredient {
-    pub item: Guid,
-    pub name: String,
-    /// What may take its place. Nothing may for loot, or a failed tinker would go on to destroy the next sword.
-    class: Option<WeenieClassId>,
-}
-
 impl Ingredient {
-    pub fn of(item: &WorldObject) -> Self {
-        let is_unique = item.workmanship().is_some() && !item.weenie.is_salvage_bag();
-        Self { item: item.guid, name: item.full_name(), class: (!is_unique).then_some(item.weenie.weenie_class_id) }
-    }
-
     /// The item itself while the player has it, and then the others that would do.
     pub fn stock<'a>(&self, state: GameState<'a>) -> impl Iterator<Item = &'a WorldObject> {
         let itself = state.object(self.item).filter(|item| state.owns(item.guid));
@@ -36,14 +19,6 @@ impl Ingredient {
         };
         itself.into_iter().chain(state.carried().filter(is_like))
     }
-}
-
-/// A tool that is to be used on a target, a number of times.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Craft {
-    pub tool: Ingredient,
-    pub target: Ingredient,
-    pub times: u32,
 }
 
 pub(in crate::game) fn craft(craft: &Craft) -> Plan {
@@ -60,7 +35,7 @@ pub(in crate::game) fn craft(craft: &Craft) -> Plan {
 pub(in crate::game) fn craft_once(state: GameState<'_>, tool: &Ingredient, target: &Ingredient) -> Plan {
     if is_undecided(state) {
         let wait = Request::until(None, Lane::Hands, |state| !is_undecided(state));
-        return wait.within(super::ANSWER_TIMEOUT).send_first(Lane::Hands);
+        return wait.within(ANSWER_TIMEOUT).send_first(Lane::Hands);
     }
     let none_left = |ingredient: &Ingredient| Refusal::NoneLeft { item: ingredient.name.clone() };
     let item = tool.stock(state).next().ok_or_else(|| none_left(tool))?.guid;

@@ -2,7 +2,7 @@
 
 use super::FreePlaces;
 use super::combat::change_mode;
-use super::inventory::{Portion, move_request, put_in};
+use super::moves::{Portion, move_request, put_in};
 use crate::game::request::{Heard, Request};
 use crate::game::{GameState, Refusal};
 use crate::net::messages::{CombatMode, EquipMask, GameAction, GameEvent, WeenieDescription};
@@ -95,7 +95,10 @@ pub(super) fn wield(
         None => GameAction::GetAndWieldItem { object_id, slot },
     };
     let is_split = portion.part.is_some();
-    let is_on = move |heard: Heard<'_>, _: GameState<'_>| matches!(heard.event(), Some(GameEvent::WieldObject { object_id: worn, .. }) if is_split || *worn == object_id);
+    let is_on = move |heard: Heard<'_>, _: GameState<'_>| match heard.event() {
+        Some(GameEvent::WieldObject { object_id: worn, .. }) => is_split || *worn == object_id,
+        _ => false,
+    };
     Ok(move_request(action, object_id, is_on).walking_if(!state.owns(object_id)))
 }
 

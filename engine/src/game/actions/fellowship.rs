@@ -1,8 +1,7 @@
 //! Founding, changing and leaving a fellowship. ACE ignores most requests that it will not grant, so they are refused
 //! here.
 
-use super::ANSWER_TIMEOUT;
-use crate::game::request::{Lane, Plan, Request, Step};
+use crate::game::request::{ANSWER_TIMEOUT, Lane, Plan, Request, Step};
 use crate::game::{FellowshipStep, GameState, Refusal};
 use crate::net::messages::{Fellowship, GameAction, WeenieError};
 

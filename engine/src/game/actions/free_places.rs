@@ -1,8 +1,8 @@
 //! Counts the room in packs. ACE takes an item from where it was before it looks for room, and may then lose it.
 
+use crate::game::state::hangs_at_side;
 use crate::game::{GameState, Refusal};
 use crate::net::messages::CharacterOption;
-use crate::net::messages::ContainerType;
 use crate::space::Guid;
 use crate::world::WorldObject;
 
@@ -22,17 +22,6 @@ pub(in crate::game) struct FreePlaces {
     taken: Vec<Place>,
 }
 
-fn is_at_side(kind: ContainerType) -> bool {
-    kind != ContainerType::NonContainer
-}
-
-/// The things in a container that take the same kind of place as `item`, in order.
-pub(super) fn neighbours(state: GameState<'_>, container: Guid, item: &WorldObject) -> impl Iterator<Item = Guid> {
-    let wanted = is_at_side(item.weenie.container_type());
-    let contents = state.objects.inventory().contents(container);
-    contents.filter(move |content| is_at_side(content.container_type) == wanted).map(|content| content.object_id)
-}
-
 impl FreePlaces {
     pub(in crate::game) fn without(reserved: Vec<Place>) -> Self {
         Self { reserved, taken: Vec::new() }
@@ -44,11 +33,11 @@ impl FreePlaces {
 
     /// Takes a place in one container.
     pub(super) fn take_in(&mut self, state: GameState<'_>, container: Guid, item: &WorldObject) -> Result<(), Refusal> {
-        let place = Place { container, is_at_side: is_at_side(item.weenie.container_type()) };
+        let place = Place { container, is_at_side: hangs_at_side(item.weenie.container_type()) };
         let weenie = &state.object(container).ok_or(Refusal::Gone)?.weenie;
         let capacity = if place.is_at_side { weenie.container_capacity } else { weenie.items_capacity };
         let promised = self.reserved.iter().chain(&self.taken).filter(|other| **other == place).count();
-        let used = neighbours(state, container, item).count() + promised;
+        let used = state.neighbours(container, item).count() + promised;
         // A server leaves out a capacity of nothing. Someone else's container is for it to judge.
         let is_ours = container == state.player || state.owns(container);
         if capacity.map_or(is_ours, |capacity| used >= capacity.into()) {

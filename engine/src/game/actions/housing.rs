@@ -2,7 +2,7 @@
 
 use super::pinged::{Check, acknowledged, checked, player_name};
 use crate::game::request::{Heard, Lane, Plan, Request, Verdict};
-use crate::game::{Bill, GameState, Refusal};
+use crate::game::{Bill, GameState, HouseStep, Refusal};
 use crate::net::messages::*;
 use crate::space::Guid;
 use std::time::Duration;
@@ -16,48 +16,6 @@ pub(super) const PURCHASE_REFUSALS: &[WeenieError] = &[
     WeenieError::YouMustBeAboveAllegianceRankToBuyHouse,
     WeenieError::YouMustWaitToPurchaseHouse,
 ];
-
-/// Something to do with the player's own house. A name is a player's.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "script",
-    derive(strum::EnumDiscriminants),
-    strum_discriminants(
-        name(HouseStepName),
-        derive(clap::ValueEnum, serde::Deserialize),
-        serde(rename_all = "snake_case"),
-        value(rename_all = "snake_case")
-    )
-)]
-pub enum HouseStep {
-    /// Asks whether there is one, and how its rent stands.
-    Refresh,
-    RefreshGuests,
-    /// Asks again what the open sign says. ACE does not answer.
-    RefreshSign,
-    /// Gives it up for good, with all that is in it.
-    Abandon,
-    /// Lets anyone in.
-    Open,
-    Close,
-    ShowHooks,
-    HideHooks,
-    AddGuest(String),
-    RemoveGuest(String),
-    RemoveAllGuests,
-    /// Makes a guest of one who is none.
-    AllowStorage(String),
-    DenyStorage(String),
-    AllowAllStorage,
-    DenyAllStorage,
-    AllowAllegiance,
-    DenyAllegiance,
-    AllowAllegianceStorage,
-    DenyAllegianceStorage,
-    /// Sends someone off the property.
-    Boot(String),
-    BootEveryone,
-}
 
 impl HouseStep {
     pub(in crate::game) fn name(&self) -> Option<&String> {

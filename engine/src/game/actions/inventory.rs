@@ -1,30 +1,12 @@
 //! Moving items between packs, stacks, chests, people and the ground.
 
-use super::free_places::neighbours;
-use super::{FreePlaces, equipment, may_be_about_the_hands};
-use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
-use crate::game::{Command, Destination, Game, GameState, Refusal};
-use crate::net::messages::{ContainerType, GameAction, GameEvent, ObjectDescriptionFlag, ServerMessage};
+use super::moves::{Portion, move_request, put_in};
+use super::{FreePlaces, equipment};
+use crate::game::request::{Heard, Lane, Plan, Request, Step};
+use crate::game::{Command, Destination, Game, GameState, Refusal, ServerRefusal};
+use crate::net::messages::{ContainerType, GameAction, ObjectDescriptionFlag, ServerMessage, WeenieError};
 use crate::space::Guid;
 use crate::world::{ItemLocation, WorldObject};
-
-/// An item, or some of a stack.
-#[derive(Clone, Copy)]
-pub(super) struct Portion<'a> {
-    pub item: &'a WorldObject,
-    /// `None` for the whole.
-    pub part: Option<u16>,
-}
-
-impl<'a> Portion<'a> {
-    pub(super) fn whole(item: &'a WorldObject) -> Self {
-        Self { item, part: None }
-    }
-
-    fn amount(self) -> i32 {
-        self.part.unwrap_or(self.item.weenie.count()).into()
-    }
-}
 
 pub(in crate::game) fn transfer(
     state: GameState<'_>,
@@ -48,7 +30,7 @@ pub(in crate::game) fn transfer(
         Destination::Packs if portion.part.is_none() && is_in_packs(state, item) => Ok(Step::AlreadySo(Lane::Hands)),
         Destination::Packs => put_in_packs(state, places, portion),
         Destination::Inside(container) => {
-            let last = neighbours(state, container, item).filter(|other| *other != item.guid).count();
+            let last = state.neighbours(container, item).filter(|other| *other != item.guid).count();
             put_in_slot(state, places, portion, container, last)
         }
         Destination::Slot { container, slot } => put_in_slot(state, places, portion, container, slot),
@@ -131,7 +113,7 @@ fn put_onto(state: GameState<'_>, places: &mut FreePlaces, portion: Portion<'_>,
     }
     match location {
         Some(ItemLocation::In(pack)) => {
-            let slot = neighbours(state, pack, item).position(|other| other == target.guid).unwrap_or(0);
+            let slot = state.neighbours(pack, item).position(|other| other == target.guid).unwrap_or(0);
             put_in_slot(state, places, portion, pack, slot)
         }
         Some(ItemLocation::Wielded { slots, .. }) => equipment::wield(state, places, portion, slots)?.send(),
@@ -153,30 +135,12 @@ fn put_in_slot(
     put_in(state, portion, container, slot).send()
 }
 
-/// The caller has taken a place for it.
-pub(super) fn put_in(state: GameState<'_>, portion: Portion<'_>, container_id: Guid, slot: usize) -> Request {
-    let object_id = portion.item.guid;
-    let slot_index = slot as u32;
-    let is_split = portion.part.is_some();
-    let action = if is_split {
-        GameAction::StackableSplitToContainer { object_id, container_id, slot_index, amount: portion.amount() }
-    } else {
-        GameAction::PutItemInContainer { object_id, container_id, slot_index }
-    };
-    let is_in_place = move |heard: Heard<'_>, _: GameState<'_>| match heard.event() {
-        // What is split off is a new item.
-        Some(GameEvent::InventoryPutObjInContainer { object_id: moved, container_id: holder, .. }) => {
-            *holder == container_id && (is_split || *moved == object_id)
-        }
-        _ => false,
-    };
-    let stays_with_player = state.owns(object_id) && (container_id == state.player || state.owns(container_id));
-    move_request(action, object_id, is_in_place).walking_if(!stays_with_player)
-}
-
 fn merge(state: GameState<'_>, item: &WorldObject, target_id: Guid, amount: i32) -> Request {
     let action = GameAction::StackableMerge { object_id: item.guid, target_id, amount };
-    let has_grown = move |heard: Heard<'_>, _: GameState<'_>| matches!(heard, Heard::Message(ServerMessage::SetStackSize { object_id, .. }) if *object_id == target_id);
+    let has_grown = move |heard: Heard<'_>, _: GameState<'_>| match heard {
+        Heard::Message(ServerMessage::SetStackSize { object_id, .. }) => *object_id == target_id,
+        _ => false,
+    };
     move_request(action, item.guid, has_grown).walking_if(!state.owns(item.guid) || !state.owns(target_id))
 }
 
@@ -201,7 +165,10 @@ fn give(state: GameState<'_>, portion: Portion<'_>, target_id: Guid) -> Plan {
         return Err(Refusal::NotCarried);
     }
     let action = GameAction::GiveObjectRequest { target_id, object_id, amount: portion.amount() };
-    move_request(action, object_id, has_left(portion.item)).walking_if(true).send()
+    // ACE explains why a player takes no gift, unless that player has no room or strength for it, or is logging out.
+    let is_full = || ServerRefusal::Error { error: WeenieError::CannotCarryAnymore, subject: state.name(target_id) };
+    let request = move_request(action, object_id, has_left(portion.item)).walking_if(true);
+    Request { likely_reason: target_id.is_player().then(is_full), ..request }.send()
 }
 
 /// Tests whether some of an item is no longer the player's. One who wants a thing for a quest takes one of a stack.
@@ -213,19 +180,4 @@ fn has_left(item: &WorldObject) -> impl Fn(Heard<'_>, GameState<'_>) -> bool + u
         matches!(heard, Heard::Tick)
             && (!state.owns(guid) || state.object(guid).is_none_or(|item| item.weenie.count() < count))
     }
-}
-
-/// A move fails by `InventoryServerSaveFailed`, which names the item. ACE mostly gives its reason apart from that.
-pub(super) fn move_request(
-    action: GameAction,
-    item: Guid,
-    has_moved: impl Fn(Heard<'_>, GameState<'_>) -> bool + Send + 'static,
-) -> Request {
-    let watch = move |heard: Heard<'_>, state: GameState<'_>| match heard.event() {
-        Some(&GameEvent::InventoryServerSaveFailed { object_id, reason }) if object_id == item => {
-            Some(Verdict::refused(reason))
-        }
-        _ => has_moved(heard, state).then_some(Verdict::Done),
-    };
-    Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
 }

@@ -1,53 +1,8 @@
-//! What a key asks for. It names no object, so that it acts on the state that the key before it left.
+//! Finds the command that a key stands for.
 
-use super::CombatKey;
 use crate::game::request::{Plan, Step};
-use crate::game::{Command, Destination, Event, Game, InteractionKind, Interest, Refusal, SelectionStep};
-use crate::net::messages::{CharacterOption, CombatMode};
-use crate::space::Guid;
-
-/// A command that finds its object when it is given. One that finds none does nothing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum KeyCommand {
-    SelectSelf,
-    /// Uses the selection. While an item waits for a target, this uses the item on the selection.
-    Use,
-    Examine,
-    PickUp,
-    PutInMainPack,
-    Drop,
-    /// Gives the selected item to whoever was selected before it, or the other way round.
-    Give,
-    /// Asks the player how to split the selection.
-    Split,
-    /// Asks the player what to tell the selection.
-    Tell,
-    /// Selects a corpse that has not been opened, and opens it.
-    OpenCorpse(SelectionStep),
-    /// Empties the open chest or corpse.
-    TakeAll,
-    /// Casts the spell that the wand in hand has of its own.
-    CastFromWand,
-    /// Casts a spell of the bar in magic mode, and otherwise uses a shortcut. Slots count from 0.
-    Slot(u32),
-    Shortcut(u32),
-    SelectShortcut(u32),
-    MakeShortcut,
-    Combat(CombatKey),
-    ToggleOption(CharacterOption),
-    /// Ends the first of these that there is: aiming an item, an attack, the selection.
-    Cancel,
-}
-
-/// What the player must be asked before a [`KeyCommand`] can go on.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Prompt {
-    /// How much of this stack to split off.
-    Split(Guid),
-    /// What to tell the player of this name.
-    Tell(String),
-}
+use crate::game::{Command, Destination, Event, Game, InteractionKind, Interest, KeyCommand, Prompt, Refusal};
+use crate::net::messages::CombatMode;
 
 impl Game {
     pub(in crate::game) fn press(&mut self, key: KeyCommand) -> Plan {

@@ -1,7 +1,7 @@
 //! Casting and forgetting spells.
 
-use super::inventory::Portion;
-use super::using::until_use_done;
+use super::moves::Portion;
+use super::use_done::until_use_done;
 use super::{FreePlaces, combat, equipment};
 use crate::dat::records::SpellFlags;
 use crate::game::request::{Lane, Plan, Request};

@@ -16,9 +16,11 @@ mod equipment;
 pub(super) mod fellowship;
 mod free_places;
 pub(super) mod housing;
+mod information;
 pub(super) mod inventory;
 mod keys;
 pub(super) mod magic;
+mod moves;
 pub(super) mod pinged;
 mod preferences;
 pub(super) mod recall;
@@ -30,29 +32,15 @@ pub(super) mod squelch;
 pub(super) mod staff;
 pub(super) mod tidying;
 pub(super) mod trade;
+mod use_done;
 pub(super) mod using;
 pub(super) mod vendor;
 
-pub use allegiance_management::ManagementStep;
-pub use chess::ChessAction;
-pub use combat_bar::{CombatBar, CombatKey};
-pub use crafting::{Craft, Ingredient, MOST_CRAFTS};
 pub(super) use free_places::{FreePlaces, Place};
-pub use housing::HouseStep;
-pub use keys::{KeyCommand, Prompt};
-pub use preferences::{HIGHEST_COMPONENT_LEVEL, SHORTCUTS, SPELL_BARS};
-pub use speech::LONGEST_LINE;
-pub use staff::StaffAction;
 #[cfg(feature = "script")]
 pub(crate) use tidying::group_salvage;
-#[cfg(feature = "script")]
-pub use {allegiance_management::ManagementStepName, chess::ChessActionName, housing::HouseStepName};
 
 use crate::net::messages::WeenieError;
-use std::time::Duration;
-
-/// ACE gives another player 30 seconds to answer a question.
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(35);
 
 /// Quests, portals and recipes can refuse with almost any error. So the hands take all but those of the subjects that
 /// run beside them.

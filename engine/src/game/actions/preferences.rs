@@ -1,19 +1,12 @@
 //! What the server keeps for a character's interface: options, shortcuts and spell bars. It confirms no change.
 
 use crate::game::request::{Plan, Step};
-use crate::game::{Game, Refusal};
+use crate::game::{Game, HIGHEST_COMPONENT_LEVEL, Refusal, SHORTCUTS, SPELL_BARS};
 use crate::net::messages::{
     CharacterOption, CharacterOptionDataFlag, GameAction, SavedOptions, Shortcut, SpellBookFilterOptions, SpellId,
     WeenieClassId,
 };
 use crate::space::Guid;
-
-/// How many slots the two shortcut bars have together.
-pub const SHORTCUTS: u32 = 18;
-/// How many bars of favourite spells there are.
-pub const SPELL_BARS: u32 = 8;
-/// The most of one spell component that a player can wish for, as in retail.
-pub const HIGHEST_COMPONENT_LEVEL: u32 = 5000;
 
 impl Game {
     pub(in crate::game) fn set_option(&mut self, option: CharacterOption, value: bool) -> Plan {

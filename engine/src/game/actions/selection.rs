@@ -89,13 +89,16 @@ impl Game {
         }
     }
 
-    /// For what opens with no word from the server.
-    pub(super) fn open(&mut self, kind: InteractionKind, item: Guid) {
-        match kind {
-            InteractionKind::Aim => self.interactions.aiming = Some(item),
-            _ => self.interactions.salvaging_with = Some(item),
-        }
-        self.events.push_back(Event::Opened { kind, object: item });
+    /// Has an item wait to be told what to be used on.
+    pub(super) fn begin_aiming(&mut self, item: Guid) {
+        self.interactions.aiming = Some(item);
+        self.events.push_back(Event::Opened { kind: InteractionKind::Aim, object: item });
+    }
+
+    /// Has an ust wait for the items to salvage.
+    pub(super) fn begin_salvaging(&mut self, ust: Guid) {
+        self.interactions.salvaging_with = Some(ust);
+        self.events.push_back(Event::Opened { kind: InteractionKind::Salvage, object: ust });
     }
 
     pub(in crate::game) fn dismiss(&mut self, kind: InteractionKind) {
@@ -107,7 +110,8 @@ impl Game {
         }
     }
 
-    /// Lets go of whatever has gone, or been left behind.
+    /// Lets go of whatever has gone, or been left behind. A barber's dialog stays, as retail's did: the server names no
+    /// barber, and takes the choices from anywhere.
     pub(in crate::game) fn close_what_is_out_of_reach(&mut self) {
         for kind in [InteractionKind::Container, InteractionKind::Vendor, InteractionKind::HouseSign] {
             let Some(guid) = self.interactions.open_object(kind) else { continue };

@@ -1,18 +1,13 @@
 //! Speaking aloud, to one player, and on the channels.
 
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
-use crate::game::{
-    Audience, ChatLine, Command, Event, Game, GameState, Gesture, HouseStep, Information, Refusal, ServerRefusal,
-    chat_commands, is_same_name, notices,
-};
+use crate::game::{Audience, Game, GameState, LONGEST_LINE, Refusal, ServerRefusal, is_same_name};
 use crate::net::messages::*;
 use crate::net::{Emulator, secret_start};
-use crate::space::{Guid, MapCoordinates};
+use crate::space::Guid;
 use crate::wire::Wire;
 use std::time::Duration;
 
-/// The retail chat box holds this many characters.
-pub const LONGEST_LINE: usize = 255;
 /// The numbers that tell our lines in the chat rooms apart go from 1 to this, and round again.
 const LAST_ROOM_CONTEXT: u32 = 0x70;
 /// A command for the server that has met with no objection for this long is done, as it may have silenced the server.
@@ -166,34 +161,5 @@ impl Game {
             is_echo.then_some(Verdict::Done)
         };
         Request::watched(action, Lane::Tells, watch).refused_by(REFUSALS).send()
-    }
-
-    pub(in crate::game) fn show_information(&mut self, subject: Information) -> Plan {
-        let lines: Vec<String> = match subject {
-            Information::Age => return self.send_only(GameAction::QueryAge { object_id: Guid::default() }),
-            Information::Birth => return self.send_only(GameAction::QueryBirth { object_id: Guid::default() }),
-            Information::Report(report) => return super::pinged::fetch(self.state(), report, true),
-            Information::Guests if self.interactions.housing.house.is_none() => return Err(Refusal::NoHouse),
-            Information::Guests => {
-                return Ok(Step::Each(vec![
-                    Command::House(HouseStep::RefreshGuests),
-                    Command::Show(Information::KnownGuests),
-                ]));
-            }
-            Information::HelpOn(topic) => topic.text().lines().map(String::from).collect(),
-            Information::Help => chat_commands::HELP.lines().map(String::from).collect(),
-            Information::Emotes => vec![Gesture::names().map(|name| format!("*{name}*")).collect::<Vec<_>>().join(" ")],
-            Information::Location => {
-                let position = self.state().position().ok_or(Refusal::NotInWorld)?;
-                let mut lines = vec![format!("Your location is: {position}")];
-                if !position.cell.is_indoors() {
-                    lines.push(format!("On the map, that is {}.", MapCoordinates::of(&position)));
-                }
-                lines
-            }
-            _ => notices::list(subject, self.state())?.into_iter().collect(),
-        };
-        self.events.extend(lines.into_iter().map(|line| Event::Chat(ChatLine::notice(line))));
-        Ok(Step::Done)
     }
 }

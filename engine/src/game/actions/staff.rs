@@ -1,23 +1,10 @@
 //! What only a server's staff may do. ACE ignores anyone else in silence.
 
 use super::pinged::{Check, checked};
-use crate::game::GameState;
 use crate::game::request::{Heard, Lane, Plan, Request, Verdict};
+use crate::game::{GameState, StaffAction};
 use crate::net::messages::{Channel, GameAction, GameEvent, WeenieError};
 use crate::space::Position;
-
-/// Something that an advocate or an administrator does.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub enum StaffAction {
-    JoinChannel(Channel),
-    LeaveChannel(Channel),
-    /// Asks who is listening.
-    ListChannel(Channel),
-    /// Asks which channels are open to the player.
-    IndexChannels,
-    Teleport(Position),
-}
 
 pub(in crate::game) fn staff(state: GameState<'_>, action: StaffAction) -> Plan {
     let action = match action {

@@ -3,25 +3,27 @@
 //! ACE ends every use with `UseDone`, and names no error there for most of its refusals. So wherever a use has an
 //! effect that can be seen, it is done only when that has been seen.
 
+use super::use_done::{EFFECT_TIMEOUT, until_use_done, until_used_from_near, watch_for_effect, with_effect};
 use super::{FreePlaces, magic, may_be_about_the_hands};
 use crate::dat::records::{ItemType, MotionCommand};
 use crate::game::request::{Heard, Lane, Plan, Request, Step, Verdict};
-use crate::game::{Command, Game, GameState, InteractionKind, Refusal, is_same_name};
+use crate::game::{Command, Game, GameState, Refusal, is_same_name};
 use crate::net::messages::{
     GameAction, GameEvent, MovementOrder, ObjectDescriptionFlag, PropertyString, ServerMessage, Usable,
-    WeenieDescription, WeenieError,
+    WeenieDescription,
 };
 use crate::space::Guid;
 use crate::world::{Kind, WorldObject};
 use std::time::Duration;
 
-/// News of objects goes by another queue than `UseDone`, and may come this long after it.
-const EFFECT_TIMEOUT: Duration = Duration::from_millis(1500);
 /// A vendor turns to face the player after `UseDone`, and only then shows its wares. Half a turn takes 2.1 seconds.
 const VENDOR_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(in crate::game) fn examine(object_id: Guid) -> Plan {
-    let is_answer = move |event: &GameEvent| matches!(event, GameEvent::IdentifyObjectResponse(appraisal) if appraisal.object_id == object_id);
+    let is_answer = move |event: &GameEvent| match event {
+        GameEvent::IdentifyObjectResponse(appraisal) => appraisal.object_id == object_id,
+        _ => false,
+    };
     Request::answered_by(GameAction::IdentifyObject { object_id }, Lane::Parallel, is_answer).send()
 }
 
@@ -30,7 +32,10 @@ pub(in crate::game) fn query_mana(state: GameState<'_>, item: Guid) -> Plan {
     if !state.owns(item) {
         return Err(Refusal::NotCarried);
     }
-    let is_answer = move |event: &GameEvent| matches!(event, GameEvent::QueryItemManaResponse { object_id, .. } if *object_id == item);
+    let is_answer = move |event: &GameEvent| match event {
+        GameEvent::QueryItemManaResponse { object_id, .. } => *object_id == item,
+        _ => false,
+    };
     Request::answered_by(GameAction::QueryItemMana { object_id: item }, Lane::Parallel, is_answer).send()
 }
 
@@ -54,7 +59,7 @@ impl Game {
         let state = self.state();
         let object = state.object(object_id).ok_or(Refusal::Gone)?;
         if object.weenie.is_ust() && state.owns(object_id) {
-            self.open(InteractionKind::Salvage, object_id);
+            self.begin_salvaging(object_id);
             return Ok(Step::Done);
         }
         let own_spell = object.weenie.caster_spell().filter(|_| state.owns(object_id));
@@ -62,7 +67,7 @@ impl Game {
             return Ok(Step::Instead(Command::UseOn { item: object_id, target: state.player }));
         }
         if own_spell.is_some() || object.weenie.needs_target() && state.owns(object_id) {
-            self.open(InteractionKind::Aim, object_id);
+            self.begin_aiming(object_id);
             return Ok(Step::Done);
         }
         if !is_usable(&object.weenie) {
@@ -140,30 +145,6 @@ fn use_request(state: GameState<'_>, object: &WorldObject) -> Request {
     }
 }
 
-/// ACE says that a use is done even when it has given up on leading the player there.
-fn until_used_from_near(action: GameAction, object: Guid) -> Request {
-    /// Metres by which the server's idea of where the two are may differ from ours.
-    const SLACK: f32 = 1.0;
-    let mut has_come_near = false;
-    let mut has_new_title = false;
-    let watch = move |heard: Heard<'_>, state: GameState<'_>| {
-        has_come_near |= state.beyond_use_radius(object).is_none_or(|metres| metres <= SLACK);
-        has_new_title |= grants_title(heard);
-        Some(match use_done(heard)? {
-            WeenieError::None if has_new_title => Verdict::Done,
-            WeenieError::None if has_come_near => Verdict::Over,
-            WeenieError::None => Verdict::refused(WeenieError::CantGetThere),
-            error => Verdict::refused(error),
-        })
-    };
-    Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
-}
-
-/// ACE announces a title in the same way as it objects.
-fn grants_title(heard: Heard<'_>) -> bool {
-    matches!(heard.event(), Some(GameEvent::UpdateTitle { .. }))
-}
-
 pub(super) fn shows_wares(vendor: Guid) -> impl Fn(Heard<'_>, GameState<'_>) -> bool {
     move |heard, _| matches!(heard.event(), Some(GameEvent::VendorInfoEvent(shop)) if shop.object_id == vendor)
 }
@@ -211,64 +192,5 @@ fn shows_use(message: &ServerMessage, player: Guid, item: Guid, target: Guid) ->
         | ServerMessage::InventoryRemoveObject { object_id }
         | ServerMessage::ObjectDelete { object_id, .. } => is_involved(*object_id),
         _ => message.property_change().and_then(|(object, _)| object).is_some_and(is_involved),
-    }
-}
-
-/// For a use or a spell whose effect cannot be told. It is done unless the server objects.
-pub(super) fn until_use_done(action: GameAction) -> Request {
-    let mut has_new_title = false;
-    let watch = move |heard: Heard<'_>, _: GameState<'_>| {
-        has_new_title |= grants_title(heard);
-        Some(match use_done(heard)? {
-            WeenieError::None if has_new_title => Verdict::Done,
-            WeenieError::None => Verdict::Over,
-            error => Verdict::refused(error),
-        })
-    };
-    Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
-}
-
-/// For a use that is done once it has had an effect, whatever else the server says.
-pub(super) fn with_effect(
-    action: GameAction,
-    has_effect: impl Fn(Heard<'_>, GameState<'_>) -> bool + Send + 'static,
-) -> Request {
-    let watch = watch_for_effect(has_effect, EFFECT_TIMEOUT, || Verdict::Done);
-    Request::watched(action, Lane::Hands, watch).explained_by(may_be_about_the_hands)
-}
-
-/// Waits for `UseDone` even after the effect, so that the next request does not take it for its own.
-fn watch_for_effect(
-    has_effect: impl Fn(Heard<'_>, GameState<'_>) -> bool + Send + 'static,
-    timeout: Duration,
-    success: fn() -> Verdict,
-) -> impl FnMut(Heard<'_>, GameState<'_>) -> Option<Verdict> + Send + 'static {
-    let mut has_had_effect = false;
-    let mut done_at = None;
-    let mut teleported_at = None;
-    move |heard, state| {
-        has_had_effect |= has_effect(heard, state);
-        if matches!(heard, Heard::Message(ServerMessage::PlayerTeleport { .. })) {
-            teleported_at = Some(state.now);
-        }
-        match use_done(heard) {
-            Some(WeenieError::None) => done_at = Some(state.now),
-            Some(_) if teleported_at.is_some() && has_had_effect => return Some(success()),
-            Some(error) => return Some(Verdict::refused(error)),
-            None => {}
-        }
-        if has_had_effect && done_at.is_some() {
-            return Some(success());
-        }
-        // A player who walks into a portal is taken before the use begins, and may never hear of its end.
-        let is_late = done_at.or(teleported_at).is_some_and(|time| state.now >= time + timeout);
-        is_late.then(|| if has_had_effect { success() } else { Verdict::UNEXPLAINED })
-    }
-}
-
-pub(super) fn use_done(heard: Heard<'_>) -> Option<WeenieError> {
-    match heard.event()? {
-        GameEvent::UseDone { failure_type } => Some(*failure_type),
-        _ => None,
     }
 }

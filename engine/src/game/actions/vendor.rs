@@ -1,6 +1,7 @@
 //! Buying from a vendor, and selling to one.
 
-use super::using::{shows_wares, with_effect};
+use super::use_done::with_effect;
+use super::using::shows_wares;
 use crate::game::request::{Heard, Plan, Step};
 use crate::game::{Command, GameState, Refusal};
 use crate::net::messages::{GameAction, ItemProfile, Purchase};

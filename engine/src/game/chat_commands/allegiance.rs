@@ -1,6 +1,6 @@
 //! `/allegiance` and what follows it.
 
-use super::split_first_word;
+use super::words::split_first_word;
 use crate::game::{Command, HelpTopic, Information, ManagementStep, RecallDestination, Refusal, Report};
 use crate::net::messages::{AllegianceOfficerLevel, CharacterOption};
 

@@ -1,6 +1,6 @@
 //! `/house` and what follows it.
 
-use super::split_first_word;
+use super::words::split_first_word;
 use crate::game::{Command, HelpTopic, HouseStep, Information, RecallDestination, Refusal};
 use crate::net::messages::HouseType;
 

@@ -1,6 +1,6 @@
 //! The commands for squelches, filters, consent, titles and channels.
 
-use super::split_first_word;
+use super::words::split_first_word;
 use crate::game::{Command, GameState, Information, Refusal, Report, StaffAction};
 use crate::net::messages::{Channel, CharacterOption, ChatMessageType, SpellBookFilterOptions};
 

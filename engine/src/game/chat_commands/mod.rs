@@ -1,25 +1,15 @@
 //! Reads a line from the chat box as the command that it stands for.
 
 mod allegiance;
-mod help;
 mod house;
 mod lists;
-
-pub use help::HelpTopic;
+mod words;
 
 use super::{Audience, Command, GameState, Gesture, Information, LONGEST_LINE, RecallDestination, Refusal};
-use super::{ManagementStep, StaffAction};
+use super::{HelpTopic, ManagementStep, StaffAction};
 use crate::net::messages::CharacterOption;
 use crate::space::Location;
-
-pub(super) const HELP: &str = "\
-/t NAME, TEXT tells. /r replies, and /rt tells the same player again. /ts tells what is selected. /e emotes, as do *wave*, *dance* and the others that /emotes lists.
-Channels: /f fellowship, /a allegiance, /p patron, /v vassals, /c covassals, /m monarch, /cg general, /ct trade, /clfg, /crp, /soc. /join and /leave one.
-Recalls: /ls lifestone, /mp marketplace, /hr house, /hom mansion, /ah allegiance hometown, /pkarena, /pklarena.
-Also /loc, /age, /birth, /afk [off], /friends [add|remove NAME], /title [NAME], /fillcomps [clear], /day, /lockui, /spellfilter, /saveoptions and /pklite.
-There is more in /help house, /help allegiance, /help squelch, /help death and /help staff.
-In the window, /log [NAME] starts and stops a log of the chat.
-Any other command goes to the server. ACE lists its own for @acehelp.";
+use words::split_first_word;
 
 pub(super) fn parse(state: GameState<'_>, line: &str) -> Result<Command, Refusal> {
     let line = line.trim();
@@ -128,10 +118,4 @@ fn parse_command(state: GameState<'_>, line: &str) -> Result<Command, Refusal> {
         ("die", _) => return Err(Refusal::DeathNotConfirmed),
         _ => Command::ServerCommand(line.into()),
     })
-}
-
-/// The first word is given in lower case.
-fn split_first_word(text: &str) -> (String, &str) {
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (word.to_lowercase(), rest.trim())
 }

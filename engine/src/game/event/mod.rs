@@ -1,14 +1,15 @@
 //! The one stream that tells of all that changes. Panels, scripts, `botctl stdio` and tests hear the same events.
 
+mod changes;
+mod dialogs;
 mod json;
 mod kind;
 
+pub use changes::{ChessChange, HouseChange, PortalStorm, TradeChange};
+pub use dialogs::{Confirmation, InteractionKind, Prompt};
 pub use kind::EventKind;
 
-use super::{
-    ChatLine, ChessChange, CommandId, CommandResult, Confirmation, Ending, HouseChange, InteractionKind, PortalStorm,
-    ServerRefusal, SheetEvent, TradeChange,
-};
+use super::{ChatLine, CommandId, CommandResult, Ending, ServerRefusal, SheetEvent};
 use crate::effects::Cue;
 use crate::net::messages::ChatMessageType;
 use crate::net::messages::{Character, ContractId, DamageLocation, DamageReport, DamageType, GameEvent, TitleId};
@@ -44,7 +45,7 @@ pub enum Event {
     /// The server wants a yes or a no.
     Question(Confirmation),
     /// A key's command needs more from the player.
-    Prompt(super::Prompt),
+    Prompt(Prompt),
 
     // Objects
     /// An object has come, changed, moved between keepers, died or gone.

@@ -1,11 +1,11 @@
 //! Asking a server for the land that our dats lack.
 
+use super::PatchProgress;
 use super::download::unpack;
-use super::patched_dats::Claim;
-use super::{PatchError, PatchProgress};
+use super::patched_dats::{Claim, lacking_files};
 use crate::dat::records::{LandBlock, LandBlockInfo};
 use crate::dat::{DatKind, DataId, Dats, FileChange, Overlay};
-use crate::game::{Event, Game, Phase};
+use crate::game::{Event, Game, PatchError, Phase};
 use crate::net::messages::{ClientMessage, PatchFile};
 use crate::space::{CellId, LandblockId};
 use std::collections::{BTreeSet, VecDeque};
@@ -53,25 +53,6 @@ struct Batch {
 
 fn landblock_of(id: DataId) -> LandblockId {
     CellId(id.0).landblock()
-}
-
-/// What to ask for next. The terrain tells whether there is an info, and the info how many indoor cells there are.
-pub(super) fn lacking_files(dats: &Dats, landblock: LandblockId) -> Vec<DataId> {
-    let lacks = |id: &DataId| !dats.contains(DatKind::Cell, *id);
-    let terrain_id = LandBlock::id_of(landblock);
-    let info_id = LandBlockInfo::id_of(landblock);
-    // ACE sends a landblock's info with its terrain.
-    if lacks(&terrain_id.untyped()) {
-        return vec![terrain_id.untyped()];
-    }
-    let mut lacking: BTreeSet<DataId> = dats.patches().awaited_in(landblock).collect();
-    if dats.get(terrain_id).is_ok_and(|terrain| terrain.has_objects) {
-        let count = dats.get(info_id).map_or(0, |info| info.num_cells as usize);
-        let indoors = (CellId::FIRST_INDOORS..=CellId::LAST_INDOORS).take(count);
-        let cells = indoors.map(|index| DataId(landblock.cell(index).0));
-        lacking.extend(cells.chain([info_id.untyped()]).filter(lacks));
-    }
-    lacking.into_iter().collect()
 }
 
 impl CellRequests {

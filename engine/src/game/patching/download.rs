@@ -2,26 +2,11 @@
 
 use super::PatchProgress;
 use crate::dat::records::Iteration;
-use crate::dat::{DatKind, DataId, Dats, FileChange, Overlay, OverlayTooLarge};
+use crate::dat::{DatKind, DataId, Dats, FileChange, Overlay};
+use crate::game::PatchError;
 use crate::net::messages::{PatchFile, Revision};
 use crate::wire::Wire;
 use std::collections::BTreeSet;
-
-/// Why a server's patches could not be taken.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PatchError {
-    #[error(transparent)]
-    TooLarge(#[from] OverlayTooLarge),
-    #[error("they are for a dat that the game does not have, of type {dat_type} and id {dat_id}")]
-    UnknownDat { dat_type: u32, dat_id: u32 },
-    #[error("they have an iteration numbered {0}")]
-    BadIteration(u32),
-    #[error("their file {id} is damaged: {why}")]
-    Damaged { id: DataId, why: String },
-    #[error("the server stopped sending them, with {0} still to come")]
-    Unfinished(usize),
-}
 
 /// Nothing of it is used until all has come.
 pub(super) struct Download {

@@ -6,11 +6,10 @@ mod patched_dats;
 mod progress;
 mod saving;
 
-pub use download::PatchError;
 pub use patched_dats::PatchedDats;
 pub use progress::PatchProgress;
 
-use super::{Ending, Event, Game, GameTables, Phase, Sheet};
+use super::{Ending, Event, Game, GameTables, PatchError, Phase, Sheet};
 use crate::dat::DatKind;
 use crate::net::messages::{ClientMessage, DatVersion, DatVersions, PatchFile, Revision, ServerMessage};
 use crate::physics::CollisionBlocks;

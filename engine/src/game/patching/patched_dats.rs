@@ -1,16 +1,17 @@
 //! The dats as one server has patched them, and which of its games is fetching what.
 
 use super::PatchProgress;
-use super::cell_requests::lacking_files;
 use super::saving::Saver;
-use crate::dat::{DatKind, Dats, FileChange, Overlay, OverlayFile, OverlayTooLarge, OverlayWatcher};
+use crate::dat::records::{LandBlock, LandBlockInfo};
+use crate::dat::{DatKind, DataId, Dats, FileChange, Overlay, OverlayFile, OverlayTooLarge, OverlayWatcher};
 use crate::game::GameTables;
 use crate::land::Assets;
 use crate::net::messages::DatVersion;
 use crate::physics::CollisionBlocks;
-use crate::space::LandblockId;
+use crate::space::{CellId, LandblockId};
 use crate::text::counted;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -260,4 +261,23 @@ impl PatchedDats {
         }
         Ok(())
     }
+}
+
+/// What to ask for next. The terrain tells whether there is an info, and the info how many indoor cells there are.
+pub(super) fn lacking_files(dats: &Dats, landblock: LandblockId) -> Vec<DataId> {
+    let lacks = |id: &DataId| !dats.contains(DatKind::Cell, *id);
+    let terrain_id = LandBlock::id_of(landblock);
+    let info_id = LandBlockInfo::id_of(landblock);
+    // ACE sends a landblock's info with its terrain.
+    if lacks(&terrain_id.untyped()) {
+        return vec![terrain_id.untyped()];
+    }
+    let mut lacking: BTreeSet<DataId> = dats.patches().awaited_in(landblock).collect();
+    if dats.get(terrain_id).is_ok_and(|terrain| terrain.has_objects) {
+        let count = dats.get(info_id).map_or(0, |info| info.num_cells as usize);
+        let indoors = (CellId::FIRST_INDOORS..=CellId::LAST_INDOORS).take(count);
+        let cells = indoors.map(|index| DataId(landblock.cell(index).0));
+        lacking.extend(cells.chain([info_id.untyped()]).filter(lacks));
+    }
+    lacking.into_iter().collect()
 }

@@ -1,29 +1,9 @@
 //! Experience and skill credits, and what they can buy.
 
-use super::{Sheet, Vital};
+use super::{Sheet, Trait};
 use crate::dat::records::{PropertyAttribute, Skill};
 use crate::game::GameTables;
 use crate::net::messages::{PropertyInt, PropertyInt64, SkillAdvancementClass};
-
-/// The attributes and their names, in the order in which the game shows them.
-pub const ATTRIBUTES: [(PropertyAttribute, &str); 6] = [
-    (PropertyAttribute::Strength, "Strength"),
-    (PropertyAttribute::Endurance, "Endurance"),
-    (PropertyAttribute::Coordination, "Coordination"),
-    (PropertyAttribute::Quickness, "Quickness"),
-    (PropertyAttribute::Focus, "Focus"),
-    (PropertyAttribute::Willpower, "Self"),
-];
-/// The vitals and their names, in the order in which the game shows them.
-pub const VITALS: [(Vital, &str); 3] = [(Vital::Health, "Health"), (Vital::Stamina, "Stamina"), (Vital::Mana, "Mana")];
-
-/// What experience can be spent on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Trait {
-    Attribute(PropertyAttribute),
-    Vital(Vital),
-    Skill(Skill),
-}
 
 impl Sheet {
     /// The character's level.

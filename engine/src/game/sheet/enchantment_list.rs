@@ -3,7 +3,7 @@
 use super::enchantments::EnchantmentRegistry;
 use super::{ActiveEnchantment, Sheet};
 use crate::dat::records::SpellFlags;
-use crate::game::{GameState, GameTables};
+use crate::game::GameTables;
 use crate::net::messages::{EnchantmentTypeFlags, SpellId};
 use crate::text::counted;
 use std::sync::Arc;
@@ -51,10 +51,9 @@ impl ActiveEnchantment {
 
 impl EnchantmentList {
     /// Brings the groups up to date.
-    pub fn update(&mut self, state: GameState<'_>) {
-        let is_beneficial =
-            |id| state.tables.spell(id).is_some_and(|spell| spell.bitfield.contains(SpellFlags::BENEFICIAL));
-        self.regroup(state.sheet, is_beneficial);
+    pub fn update(&mut self, sheet: &Sheet, tables: &GameTables) {
+        let is_beneficial = |id| tables.spell(id).is_some_and(|spell| spell.bitfield.contains(SpellFlags::BENEFICIAL));
+        self.regroup(sheet, is_beneficial);
     }
 
     /// A spell is helpful if the server or the dats say so.

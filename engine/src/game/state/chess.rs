@@ -1,5 +1,6 @@
 //! A game of chess. The server tells only of moves, so the client keeps the board.
 
+use crate::game::ChessChange;
 use crate::net::messages::{ChessColor, ChessStep, GameEvent, Square};
 use crate::space::Guid;
 use cozy_chess::{Board, Color, File, GameStatus, Move, Rank};
@@ -116,20 +117,6 @@ pub enum ChessStage {
     Drawn,
     /// It has ended with no result.
     Abandoned,
-}
-
-/// What has happened in a game of chess.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ChessChange {
-    Joined,
-    Started,
-    Moved,
-    OpponentMoved,
-    DrawOffered,
-    DrawWithdrawn,
-    Ended,
 }
 
 impl ChessGame {

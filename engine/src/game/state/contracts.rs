@@ -1,8 +1,8 @@
 //! The player's titles, and the contracts by which it follows its quests.
 
-use super::interactions::{LONGEST_LIST, push_within_limit};
 use super::{GameState, Interactions};
 use crate::game::Event;
+use crate::game::limits::{LONGEST_LIST, push_within_limit};
 use crate::net::messages::{ContractId, ContractProgress, ContractStage, GameEvent, TitleId};
 use crate::text::rough_time;
 use std::sync::Arc;

@@ -1,8 +1,8 @@
 //! The player's house, the sign that is open, and what a price or a rent would take from the packs.
 
-use super::{GameState, InteractionKind};
+use super::GameState;
 use crate::dat::records::ItemType;
-use crate::game::Event;
+use crate::game::{Event, HouseChange, InteractionKind};
 use crate::net::messages::*;
 use crate::space::{CellId, Guid};
 use crate::world::WorldObject;
@@ -35,18 +35,6 @@ pub struct AvailableHouses {
     /// Several apartments share one.
     pub cells: Vec<CellId>,
     pub total: u32,
-}
-
-/// Which part of [`Housing`] has changed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum HouseChange {
-    /// The player has a house, or its rent has changed.
-    Owned,
-    Lost,
-    Guests,
-    Available,
 }
 
 impl Housing {

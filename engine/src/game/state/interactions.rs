@@ -1,7 +1,8 @@
 //! What the player has selected and open, and whom it has to do with.
 
-use super::{ChessGame, Housing, Titles, TrackedContract, Trade};
-use crate::game::{CombatBar, Craft, Event, PortalStorm, Report};
+use super::{ChessGame, CombatBar, Housing, Titles, TrackedContract, Trade};
+use crate::game::limits::push_within_limit;
+use crate::game::{Confirmation, Craft, Event, InteractionKind, PortalStorm, Report};
 use crate::net::messages::*;
 use crate::space::Guid;
 use crate::wire::Blob;
@@ -10,8 +11,6 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// More than ACE allows of friends, fellows, pages, or items on one side of a trade. Any beyond are ignored.
-pub(super) const LONGEST_LIST: usize = 1024;
 /// Any more are only in the chat.
 const MOST_POPUPS: usize = 16;
 
@@ -86,58 +85,6 @@ pub struct Interactions {
     pub(super) rooms: Rooms,
     pub(in crate::game) last_teller: Option<String>,
     pub(in crate::game) last_told: Option<String>,
-}
-
-/// Something that using or examining an object opens.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum InteractionKind {
-    Appraisal,
-    Container,
-    Vendor,
-    Book,
-    Salvage,
-    /// An item's wait for a target.
-    Aim,
-    HouseSign,
-    Barber,
-    /// Only a game that has ended can be dismissed.
-    Chess,
-    /// Dismissing one brings up the next.
-    Popup,
-}
-
-/// A question from the server that wants a yes or a no.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Confirmation {
-    pub kind: ConfirmationType,
-    /// The number by which the server knows it.
-    pub context: u32,
-    /// As it was sent. See [`Self::wording`].
-    pub text: String,
-    /// On the game's clock.
-    pub asked_at: Duration,
-}
-
-impl Confirmation {
-    /// The question in full. For two kinds, ACE sends only the asker's name.
-    pub fn wording(&self) -> String {
-        match self.kind {
-            ConfirmationType::Fellowship => format!("{} invites you to a fellowship. Will you join?", self.text),
-            ConfirmationType::SwearAllegiance => {
-                format!("{} offers to swear allegiance to you. Do you accept?", self.text)
-            }
-            _ => self.text.clone(),
-        }
-    }
-}
-
-pub(super) fn push_within_limit<T>(list: &mut Vec<T>, item: T) {
-    if list.len() < LONGEST_LIST {
-        list.push(item);
-    }
 }
 
 impl Interactions {

@@ -3,26 +3,31 @@
 mod attackers;
 mod caution;
 mod chess;
+mod combat_bar;
 mod components;
 mod contracts;
 mod housing;
 mod interactions;
+mod lobby;
 mod possessions;
 mod social;
 mod targets;
 mod trade;
 
 pub use caution::Caution;
-pub use chess::{ChessChange, ChessGame, ChessPiece, ChessPosition, ChessStage};
+pub use chess::{ChessGame, ChessPiece, ChessPosition, ChessStage};
+pub use combat_bar::CombatBar;
 pub use components::ComponentStock;
 pub use contracts::{ContractStatus, Titles, TrackedContract};
-pub use housing::{AvailableHouses, Bill, HouseChange, Housing};
-pub use interactions::{Confirmation, InteractionKind, Interactions};
+pub use housing::{AvailableHouses, Bill, Housing};
+pub use interactions::Interactions;
+pub use lobby::Lobby;
+pub(super) use possessions::hangs_at_side;
 pub use social::is_same_name;
-pub use targets::{Interest, RADAR_RANGE, SelectionStep};
-pub use trade::{Offer, Trade, TradeChange};
+pub use targets::RADAR_RANGE;
+pub use trade::{Offer, Trade};
 
-use super::{Game, GameTables, Lobby, Phase, Sheet};
+use super::{Game, GameTables, Phase, Sheet};
 use crate::net::messages::WeenieDescription;
 use crate::space::{Guid, Position};
 use crate::world::{Objects, WorldObject};

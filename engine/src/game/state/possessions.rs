@@ -31,8 +31,17 @@ impl<'a> GameState<'a> {
 
     /// The items in a container, in the order of its slots, without the packs and foci that hang at its side.
     pub fn loose_items(self, container: Guid) -> impl Iterator<Item = Guid> {
+        self.in_places(container, false)
+    }
+
+    /// The things in a container that take the same kind of place as `item`, in order.
+    pub(in crate::game) fn neighbours(self, container: Guid, item: &WorldObject) -> impl Iterator<Item = Guid> {
+        self.in_places(container, hangs_at_side(item.weenie.container_type()))
+    }
+
+    fn in_places(self, container: Guid, is_at_side: bool) -> impl Iterator<Item = Guid> {
         let contents = self.objects.inventory().contents(container);
-        contents.filter(|item| item.container_type == ContainerType::NonContainer).map(|item| item.object_id)
+        contents.filter(move |item| hangs_at_side(item.container_type) == is_at_side).map(|item| item.object_id)
     }
 
     /// How many items a container holds, and how many it can.
@@ -161,4 +170,9 @@ impl<'a> GameState<'a> {
         let slot = (0..SHORTCUTS).find(is_free)?;
         self.owns(item).then_some(Command::SetShortcut { slot, item: Some(item) })
     }
+}
+
+/// Packs and foci hang at a container's side, and are counted apart from its items.
+pub(in crate::game) fn hangs_at_side(kind: ContainerType) -> bool {
+    kind != ContainerType::NonContainer
 }

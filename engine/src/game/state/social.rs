@@ -1,7 +1,7 @@
 //! The player's fellowship, allegiance, friends, squelches and chat rooms.
 
 use super::Interactions;
-use super::interactions::{LONGEST_LIST, push_within_limit};
+use crate::game::limits::{LONGEST_LIST, push_within_limit};
 use crate::game::{Event, Report, SocialList};
 use crate::net::messages::*;
 use crate::space::Guid;
@@ -9,8 +9,10 @@ use std::sync::Arc;
 
 /// Compares characters' names in any letter case, and with or without the `+` that marks an administrator.
 pub fn is_same_name(one: &str, other: &str) -> bool {
-    let plain = |name: &str| name.trim().trim_start_matches('+').to_lowercase();
-    plain(one) == plain(other)
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.trim().trim_start_matches('+').chars().flat_map(char::to_lowercase)
+    }
+    letters(one).eq(letters(other))
 }
 
 impl Interactions {

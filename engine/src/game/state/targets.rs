@@ -1,7 +1,7 @@
 //! What can be selected and attacked, and what the usual keys and clicks would do to it.
 
 use super::GameState;
-use crate::game::{Command, Refusal, SpellTarget};
+use crate::game::{Command, Interest, Refusal, SelectionStep, SpellTarget};
 use crate::net::messages::{CombatMode, PropertyInstanceId, PropertyInt, RadarColor, SpellId};
 use crate::space::Guid;
 use crate::world::{Kind, WorldObject};
@@ -14,31 +14,6 @@ const USUAL_USE_RADIUS: f32 = 0.6;
 const LARGEST_USE_RADIUS: f32 = 100.0;
 /// ACE takes this much off the radius for a player in magic mode.
 const MAGIC_MODE_ALLOWANCE: f32 = 0.2;
-
-/// The kinds of object that a key can step through.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Interest {
-    Monster,
-    /// Loose items, corpses and chests.
-    Item,
-    /// Those that the player has not looked into.
-    UnopenedCorpse,
-    Player,
-    /// Whatever the radar shows.
-    Anything,
-    Fellow,
-    LastAttacker,
-    LastSelected,
-}
-
-/// A step along the objects of interest, in order of distance and round again.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SelectionStep {
-    Nearest,
-    Nearer,
-    Farther,
-}
 
 impl<'a> GameState<'a> {
     /// The selected object.

@@ -1,6 +1,7 @@
 //! The open trade with another player.
 
-use super::interactions::push_within_limit;
+use crate::game::TradeChange;
+use crate::game::limits::push_within_limit;
 use crate::net::messages::{GameEvent, TradeSide, WeenieError};
 use crate::space::Guid;
 
@@ -19,31 +20,6 @@ pub struct Trade {
     pub(in crate::game) initiator: Guid,
     pub ours: Offer,
     pub theirs: Offer,
-}
-
-/// A step that either side has taken.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(tag = "change", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum TradeChange {
-    Opened {
-        partner: Guid,
-    },
-    Offered {
-        by: Guid,
-        item: Guid,
-    },
-    Accepted {
-        by: Guid,
-    },
-    Declined {
-        by: Guid,
-    },
-    /// The items have changed hands. A reset follows.
-    Completed,
-    /// Both sides are empty again.
-    Reset,
-    Closed,
 }
 
 impl Trade {

@@ -23,7 +23,7 @@ impl HelpTopic {
         })
     }
 
-    pub(in crate::game) fn text(self) -> &'static str {
+    pub(super) fn text(self) -> &'static str {
         match self {
             Self::House => HOUSE,
             Self::Allegiance => ALLEGIANCE,
@@ -33,6 +33,15 @@ impl HelpTopic {
         }
     }
 }
+
+pub(super) const HELP: &str = "\
+/t NAME, TEXT tells. /r replies, and /rt tells the same player again. /ts tells what is selected. /e emotes, as do *wave*, *dance* and the others that /emotes lists.
+Channels: /f fellowship, /a allegiance, /p patron, /v vassals, /c covassals, /m monarch, /cg general, /ct trade, /clfg, /crp, /soc. /join and /leave one.
+Recalls: /ls lifestone, /mp marketplace, /hr house, /hom mansion, /ah allegiance hometown, /pkarena, /pklarena.
+Also /loc, /age, /birth, /afk [off], /friends [add|remove NAME], /title [NAME], /fillcomps [clear], /day, /lockui, /spellfilter, /saveoptions and /pklite.
+There is more in /help house, /help allegiance, /help squelch, /help death and /help staff.
+In the window, /log [NAME] starts and stops a log of the chat.
+Any other command goes to the server. ACE lists its own for @acehelp.";
 
 const HOUSE: &str = "\
 To buy a house or pay its rent, use its sign. /house available apartment|cottage|villa|mansion lists those for sale, as does /hslist.

@@ -1,8 +1,16 @@
 //! What a player can ask for. [`super::Game::command`] says how each is answered.
 
-use super::{Audience, Confirmation, Gesture, InteractionKind, Interest, KeyCommand, Posture, SelectionStep, Trait};
-use super::{ChessAction, HelpTopic, HouseStep, ManagementStep, Report, StaffAction};
-use super::{Craft, Ingredient, ItemOrder};
+mod craft;
+mod keys;
+mod report;
+mod steps;
+
+pub use craft::{Craft, Ingredient};
+pub use keys::{CombatKey, Interest, KeyCommand, SelectionStep};
+pub use report::Report;
+pub use steps::*;
+
+use super::{Audience, Confirmation, Gesture, HelpTopic, InteractionKind, ItemOrder, Posture, Trait};
 use crate::dat::records::{AttackHeight, Skill};
 use crate::motion::Controls;
 use crate::net::messages::{BarberAppearance, ChatMessageType, ContractId, HouseType};
@@ -356,6 +364,7 @@ pub enum Information {
     KnownGuests,
 }
 
+/// Where a recall leads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(
     feature = "script",
@@ -372,78 +381,6 @@ pub enum RecallDestination {
     Hometown,
     PkArena,
     PklArena,
-}
-
-/// A step in a trade with another player.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "script",
-    derive(strum::EnumDiscriminants),
-    strum_discriminants(
-        name(TradeStepName),
-        derive(clap::ValueEnum, serde::Deserialize),
-        serde(rename_all = "snake_case")
-    )
-)]
-pub enum TradeStep {
-    Open(Guid),
-    Offer(Guid),
-    Accept,
-    /// Takes an acceptance back.
-    Decline,
-    /// Clears both sides.
-    Reset,
-    Close,
-    /// Changes nothing.
-    Show,
-}
-
-/// Pages count from 0.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum BookStep {
-    TurnTo(usize),
-    Write(usize, String),
-    AddPage,
-    TearOut(usize),
-    /// Asks for the whole book again, in which another may have written.
-    Refresh,
-}
-
-/// A change to the fellowship.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "script",
-    derive(strum::EnumDiscriminants),
-    strum_discriminants(
-        name(FellowshipStepName),
-        derive(clap::ValueEnum, serde::Deserialize),
-        serde(rename_all = "snake_case")
-    )
-)]
-pub enum FellowshipStep {
-    Found {
-        name: String,
-        shares_experience: bool,
-    },
-    Recruit(Guid),
-    Dismiss(Guid),
-    Promote(Guid),
-    /// Lets any fellow recruit.
-    Open,
-    /// Leaves recruiting to the leader.
-    Close,
-    Quit,
-    Disband,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum AllegianceStep {
-    Swear(Guid),
-    /// With a patron or a vassal.
-    Break(Guid),
-    Refresh,
 }
 
 /// Which of an account's characters enters the world.
