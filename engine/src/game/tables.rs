@@ -4,14 +4,11 @@ use crate::dat::records::{
     CharGen, ChatPoseTable, Contract, ContractTable, DualEnumIDMap, EnumMapper, ExperienceTable, Skill, SkillInfo,
     SkillTable, Spell, SpellComponent, SpellComponentTable, SpellTable, StringTable, TabooTable, text_hash,
 };
-use crate::dat::{DatKind, Id};
+use crate::dat::{Id, Record};
 use crate::land::{Assets, Shared};
 use crate::net::messages::{ContractId, SpellId, TitleId, WeenieClassId};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
-
-/// From the keys of the table of components to their weenies' classes.
-const COMPONENT_CLASSES: Id<DualEnumIDMap> = Id::new(0x2700_0002);
 
 type Lazy<T> = OnceLock<Option<Shared<T>>>;
 
@@ -33,9 +30,12 @@ pub struct GameTables {
 }
 
 impl GameTables {
+    /// From the keys of the table of components to their weenies' classes.
+    pub(crate) const COMPONENT_CLASSES: Id<DualEnumIDMap> = Id::new(0x2700_0002);
     pub(crate) const TITLE_TOKENS: Id<EnumMapper> = Id::new(0x2200_0041);
     pub(crate) const TITLE_WORDS: Id<StringTable> = Id::new(0x2300_000E);
 
+    /// Reads nothing yet.
     pub fn new(assets: Arc<Assets>) -> Arc<Self> {
         Arc::new(Self {
             assets,
@@ -53,16 +53,18 @@ impl GameTables {
         })
     }
 
-    fn table<'a, T: crate::dat::Record>(&self, cell: &'a Lazy<T>, id: Id<T>) -> Option<&'a T> {
+    fn table<'a, T: Record>(&self, cell: &'a Lazy<T>, id: Id<T>) -> Option<&'a T> {
         cell.get_or_init(|| self.assets.record(id)).as_deref()
     }
 
+    /// A spell's entry in the table, if the dats have one.
     pub fn spell(&self, id: SpellId) -> Option<&Spell> {
         let spells = &self.table(&self.spells, SpellTable::ID)?.spells;
         let indices = self.spell_indices.get_or_init(|| spells.iter().map(|(id, _)| *id).zip(0..).collect());
         Some(&spells[*indices.get(&id.0)?].1)
     }
 
+    /// A spell that the dats lack is named by its number.
     pub fn spell_name(&self, id: SpellId) -> String {
         self.spell(id).map_or_else(|| format!("Spell {}", id.0), |spell| spell.name.clone())
     }
@@ -73,8 +75,7 @@ impl GameTables {
 
     /// Each component, with the class of weenie that it is. Not all dats say.
     pub(super) fn components_by_class(&self) -> impl Iterator<Item = (WeenieClassId, &SpellComponent)> {
-        let has_map = self.assets.dats().contains(DatKind::Portal, COMPONENT_CLASSES.untyped());
-        let map = has_map.then(|| self.table(&self.component_classes, COMPONENT_CLASSES)).flatten();
+        let map = self.optional_table(&self.component_classes, Self::COMPONENT_CLASSES);
         let pairs = map.into_iter().flat_map(|map| map.0.client_enum_to_id.iter());
         pairs.filter_map(|(key, class)| Some((WeenieClassId(class.0), self.component(*key)?)))
     }
@@ -82,10 +83,7 @@ impl GameTables {
     /// The name of the motion that retail makes of a word between stars.
     pub(super) fn chat_pose(&self, typed: &str) -> Option<&str> {
         // Every gesture has a name of ours too, so dats without this table are no cause for a warning.
-        if !self.assets.dats().contains(DatKind::Portal, ChatPoseTable::ID.untyped()) {
-            return None;
-        }
-        let poses = &self.table(&self.chat_poses, ChatPoseTable::ID)?.chat_poses;
+        let poses = &self.optional_table(&self.chat_poses, ChatPoseTable::ID)?.chat_poses;
         poses.iter().find(|(word, _)| word.eq_ignore_ascii_case(typed)).map(|(_, motion)| motion.as_str())
     }
 
@@ -96,10 +94,12 @@ impl GameTables {
         lists.flat_map(|(_, lists)| lists.iter()).flat_map(|(_, list)| &list.banned_patterns).map(String::as_str)
     }
 
+    /// Every skill, in the table's order.
     pub fn skills(&self) -> &[(Skill, SkillInfo)] {
         self.table(&self.skills, SkillTable::ID).map_or(&[], |table| &table.skills)
     }
 
+    /// A skill's name, costs and formula.
     pub fn skill(&self, skill: Skill) -> Option<&SkillInfo> {
         self.skills().iter().find_map(|(known, info)| (*known == skill).then_some(info))
     }
@@ -108,24 +108,31 @@ impl GameTables {
         self.skill(skill).map_or_else(|| skill.to_string(), |info| info.name.clone())
     }
 
+    /// What each level and each rank costs.
     pub fn experience(&self) -> Option<&ExperienceTable> {
         self.table(&self.experience, ExperienceTable::ID)
     }
 
     /// A record that a set of dats may lack, which is no cause for a warning.
-    fn optional<T: crate::dat::Record>(&self, id: Id<T>) -> Option<Shared<T>> {
+    fn optional<T: Record>(&self, id: Id<T>) -> Option<Shared<T>> {
         self.assets.dats().contains(T::KIND.dat(), id.untyped()).then(|| self.assets.record(id))?
+    }
+
+    fn optional_table<'a, T: Record>(&self, cell: &'a Lazy<T>, id: Id<T>) -> Option<&'a T> {
+        cell.get_or_init(|| self.optional(id)).as_deref()
     }
 
     /// A contract's name, description, people and places.
     pub fn contract(&self, id: ContractId) -> Option<&Contract> {
-        self.contracts.get_or_init(|| self.optional(ContractTable::ID)).as_ref()?.contracts.get(id.0)
+        self.optional_table(&self.contracts, ContractTable::ID)?.contracts.get(id.0)
     }
 
+    /// A contract that the dats lack is named by its number.
     pub fn contract_name(&self, id: ContractId) -> String {
         self.contract(id).map_or_else(|| format!("Contract {}", id.0), |contract| contract.contract_name.clone())
     }
 
+    /// A title that the dats lack is named by its number.
     pub fn title_name(&self, id: TitleId) -> String {
         let names = self.title_names.get_or_init(|| self.read_title_names().unwrap_or_default());
         names.get(&id).cloned().unwrap_or_else(|| format!("Title {}", id.0))
@@ -150,6 +157,7 @@ impl GameTables {
         )
     }
 
+    /// The choices that a new character has.
     pub fn creation(&self) -> Option<&CharGen> {
         self.table(&self.creation, CharGen::ID)
     }

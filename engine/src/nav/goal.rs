@@ -37,14 +37,26 @@ pub enum Unreachable {
     TooSteep,
     #[error("there is no room to stand there")]
     NoRoom,
-    #[error("no way leads nearer than {short_by:.1} m{}", obstacle.as_ref().map_or(String::new(), |name| format!("; in the way is {name}")))]
-    NoWay { short_by: f32, obstacle: Option<String> },
+    #[error("no way leads nearer than {short_by:.1} m{}", explain_dead_end(obstacle.as_deref(), *length_limit))]
+    NoWay {
+        short_by: f32,
+        obstacle: Option<String>,
+        /// In metres, if any way was given up for being longer than this.
+        length_limit: Option<f32>,
+    },
     #[error("the only way is through {}, which will not open", printable(.0))]
     ShutDoor(String),
     #[error("it has gone")]
     Gone,
     #[error("stuck at {0}")]
     Stuck(Position),
+}
+
+fn explain_dead_end(obstacle: Option<&str>, length_limit: Option<f32>) -> String {
+    let obstacle = obstacle.map(|name| format!("; in the way is {name}"));
+    let limit =
+        length_limit.map(|metres| format!("; detours that make the way longer than {metres:.0} m were not tried"));
+    obstacle.into_iter().chain(limit).collect()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

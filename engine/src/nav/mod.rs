@@ -7,6 +7,7 @@ mod goal;
 mod path;
 mod planning_world;
 mod route;
+mod route_file;
 mod search;
 mod walk;
 
@@ -14,8 +15,9 @@ pub use goal::{Goal, Unreachable};
 pub use path::Path;
 #[cfg(feature = "script")]
 pub(crate) use path::PathFinder;
+pub use route::{JumpDirection, MapPoint, Node, Route, RouteKind, Task};
+pub use route_file::RouteError;
 #[cfg(feature = "script")]
-pub(crate) use route::{DotNetReal, HEADER as ROUTE_HEADER};
-pub use route::{JumpDirection, MapPoint, Node, Route, RouteError, RouteKind, Task};
+pub(crate) use route_file::{DotNetReal, HEADER as ROUTE_HEADER};
 pub use search::PlanningBudget;
 pub use walk::{Steering, Walk};

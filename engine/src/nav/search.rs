@@ -19,6 +19,8 @@ const FLOOR_GAP: f32 = 0.3;
 /// How much the distance left counts for, against the distance come.
 const HEURISTIC_WEIGHT: f32 = 1.5;
 const MOST_PLACES: usize = 300_000;
+/// Whatever has fewer places than this is taken for a piece of furniture.
+const FEWEST_PLACES_OF_A_FLOOR: usize = 60;
 /// What a metre of steps and ledges costs, so that a way goes round the furniture.
 const CLIMB_COST: f32 = 8.0;
 /// How much nearer to the goal than it need be a plan must end.
@@ -111,7 +113,7 @@ impl Search {
 
     /// After a dead end: whether the walker is on something as small as a table, with no way off on foot.
     pub(super) fn is_stranded(&self) -> bool {
-        !self.has_met_limit && self.places.len() < 60
+        !self.has_met_limit && self.places.len() < FEWEST_PLACES_OF_A_FLOOR
     }
 
     fn finish(&self, planning: &mut PlanningWorld, goal: &Goal, index: u32) -> Option<Waypoint> {
@@ -224,6 +226,7 @@ impl Search {
             obstacle: self
                 .blocked_doorway(planning, goal)
                 .or_else(|| planning.obstacle(nearest?.1, self.end.truncate())),
+            length_limit: self.has_met_limit.then_some(self.length_limit),
         }
     }
 }

@@ -17,6 +17,8 @@ const MOST_STALLS: u32 = 8;
 /// How many ticks to keep pushing while someone else is in the way.
 const PUSH_FOR: u32 = 90;
 const MOST_HOPS: u8 = 6;
+/// In degrees. It is the golden angle, so that each hop tries a direction far from those before it.
+const TURN_BETWEEN_HOPS: f32 = 137.0;
 const MOST_STALL_POINTS: usize = 32;
 const LONGEST_FALL_TICKS: u32 = 300;
 const HEADWAY: f32 = 5.0;
@@ -161,7 +163,7 @@ impl Walk {
                 (Err(_), Some(door)) => return Err(Unreachable::ShutDoor(door.name().into())),
                 (Err(_), None) if search.is_stranded() && self.hops < MOST_HOPS => {
                     let ahead = body.position.offset_to(&self.goal.position);
-                    let heading = ahead.x.atan2(ahead.y).to_degrees() + 137.0 * f32::from(self.hops);
+                    let heading = ahead.x.atan2(ahead.y).to_degrees() + TURN_BETWEEN_HOPS * f32::from(self.hops);
                     self.plan = None;
                     self.hops += 1;
                     return Ok(Steering::Hop { heading });

@@ -5,7 +5,7 @@ use glam::DVec2;
 use std::fmt;
 
 const METRES_PER_LANDBLOCK: f64 = BLOCK_SIZE as f64;
-const METRES_PER_MAP_UNIT: f64 = 240.0;
+pub(crate) const METRES_PER_MAP_UNIT: f64 = 240.0;
 /// The map coordinate of the world's south-west corner, on both axes.
 const MAP_CORNER: f64 = -101.95;
 

@@ -11,6 +11,7 @@ mod simd;
 pub use frame::{Dimensions, Frame, Position};
 pub(crate) use ids::hex_id;
 pub use ids::{CellId, EntityId, Guid, LandblockId, parse_hex};
+pub(crate) use location::METRES_PER_MAP_UNIT;
 pub use location::{Location, LocationError, MapCoordinates};
 pub use shapes::{Aabb, Cylinder, Plane, Sphere};
 pub(crate) use simd::{AabbA, FourVectors, SphereA, in_fours};

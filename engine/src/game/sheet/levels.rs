@@ -93,6 +93,13 @@ impl Bonuses {
     }
 }
 
+/// The points that a character's augmentations add to a skill's base.
+#[cfg(feature = "sandbox")]
+pub(crate) fn skill_augmentations(properties: &Properties, skill: Skill) -> u32 {
+    let bonuses = Bonuses::of(properties);
+    (bonuses.all_skills + bonuses.of_family(skill).0) as u32
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Score {
     base: u32,

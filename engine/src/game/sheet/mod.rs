@@ -13,6 +13,8 @@ mod traits;
 pub use augmentations::Augmentation;
 pub use enchantment_list::EnchantmentList;
 pub use enchantments::ActiveEnchantment;
+#[cfg(feature = "sandbox")]
+pub(crate) use levels::skill_augmentations;
 pub use levels::skill_chance;
 pub use record::{CooldownRecord, EnchantmentRecord, PlayerRecord, TraitRecord};
 pub use traits::{ATTRIBUTES, SheetEvent, Trait, VITALS, Vital};

@@ -1,8 +1,8 @@
 //! The creatures that are not human: a hound on four legs, and a wasp that flies.
 
-use super::animations::{FRAME_RATE, key_in};
 use super::catalog::Catalog;
 use super::paints::Paint;
+use super::poses::{key_in, motion_of};
 use super::shape::Shape;
 use crate::dat::Id;
 use crate::dat::records::*;
@@ -146,16 +146,8 @@ impl Beast {
 
     /// `posture` is given how far the motion has come, from 0 to 1.
     fn motion(self, catalog: &mut Catalog, frames: u32, speed: f32, posture: impl Fn(f32) -> Posture) -> Motion {
-        let part_frames: Vec<_> =
-            (0..frames).map(|frame| self.keyframe(posture(frame as f32 / frames as f32))).collect();
-        let pos_frames = (speed != 0.0).then(|| vec![Frame::at(Vec3::Y * speed / FRAME_RATE); frames as usize]);
-        let num_parts = part_frames[0].frames.len() as u32;
-        let anim_id =
-            catalog.add(|id| Animation { id, flags: AnimationFlags::empty(), num_parts, pos_frames, part_frames });
-        Motion {
-            anims: vec![Clip { anim_id, low_frame: 0, high_frame: -1, framerate: FRAME_RATE }],
-            ..Motion::default()
-        }
+        let keyframes = (0..frames).map(|frame| self.keyframe(posture(frame as f32 / frames as f32)));
+        motion_of(catalog, keyframes.collect(), speed)
     }
 
     fn add_motions(self, catalog: &mut Catalog) {

@@ -1,13 +1,13 @@
 //! Collects records into dats, and hands out ids.
 
-use super::enum_maps::MASTER_MAP;
-use crate::dat::records::Iteration;
+use crate::dat::records::{EnumIDMap, Iteration};
 use crate::dat::{ArchiveWriter, DatKind, DataId, Id, Record, RecordKind};
 use crate::files::FileKind;
 use rustc_hash::FxHashMap;
 
 /// Ids below this, within a type, are chosen by name.
 const FIRST_FREE: u32 = 0x100;
+pub(super) const MASTER_MAP: Id<EnumIDMap> = Id::new(0x2500_0000);
 const FITS: &str = "the sandbox's own records fit their formats";
 
 pub(super) struct Catalog {

@@ -1,6 +1,6 @@
 //! The maps through which a client finds the tunnel, the interface's sounds and the layers of icons, and those layers.
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, MASTER_MAP};
 use super::icons::{SIDE, outlined_dots};
 use super::paints::{image, rgb};
 use super::{portal_space, sounds};
@@ -8,8 +8,6 @@ use crate::dat::records::{EnumIDMap, ItemType, PixelFormat, RenderSurface};
 use crate::dat::{DataId, Id};
 use crate::land::{EnumGroup, NO_BIT, SpellOverlay, UiAsset};
 use crate::net::messages::UiEffects;
-
-pub(super) const MASTER_MAP: Id<EnumIDMap> = Id::new(0x2500_0000);
 
 /// A type that is not listed has [`PLAIN_BACKGROUND`].
 const BACKGROUNDS: [(ItemType, u32); 5] = [

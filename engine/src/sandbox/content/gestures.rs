@@ -1,8 +1,8 @@
 //! The human's stances, and what it does in them: blows, spells, emotes, recalls and dying.
 
-use super::animations::{Pose, hooked, key_in, looped};
 use super::catalog::Catalog;
 use super::effects::EmitterKind;
+use super::poses::{Pose, hooked, key_in, looped};
 use super::sounds::Sound;
 use crate::dat::records::MotionCommand::{self, *};
 use crate::dat::records::{Clip, HookAction, Motion};

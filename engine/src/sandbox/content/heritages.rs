@@ -1,5 +1,6 @@
 //! The choices that a new character is made from.
 
+use super::animations::HUMAN_MOTION_TABLE;
 use super::catalog::Catalog;
 use super::human::{self, BASE_PALETTE, HEAD, HELMET, HUMAN, OUTFIT_COUNT, Ramp};
 use super::town::{TOWN, TOWN_HEIGHT};
@@ -35,7 +36,7 @@ fn gender(catalog: &mut Catalog) -> Gender {
         scale: 100,
         setup_id: HUMAN,
         base_palette: Id::new(BASE_PALETTE),
-        motion_table: Id::new(0x0900_0001),
+        motion_table: HUMAN_MOTION_TABLE,
         skin_pal_set,
         hair_colors,
         hair_styles: [None, Some(human::LONG_HAIR)]

@@ -1,10 +1,11 @@
 //! A jointed human, with retail's ids and collision spheres, and a palette that can be dyed.
 
-use super::animations::{self, Pose};
+use super::animations;
 use super::catalog::Catalog;
 use super::detail_levels::ExtraMesh;
 use super::noise::{blotches, clouds, hash};
 use super::paints::{Paint, add_surface, image, rgb};
+use super::poses::Pose;
 use super::shape::Shape;
 use crate::dat::Id;
 use crate::dat::records::*;

@@ -21,6 +21,7 @@ mod noise;
 mod objects;
 mod paints;
 mod portal_space;
+mod poses;
 mod props;
 mod quests;
 mod region;
@@ -32,6 +33,7 @@ mod spells;
 mod stress;
 mod town;
 
+pub(super) use animations::HUMAN_MOTION_TABLE;
 pub(super) use beasts::Beast;
 pub(super) use effects::STRENGTHENED;
 pub(super) use human::{HUMAN, armoured, dyes, helmet, woman};
@@ -69,6 +71,7 @@ pub(super) fn generate(seed: u32, density: Density) -> Vec<(DatKind, Vec<u8>)> {
     landscape::add(&mut catalog, seed);
     let designs = town::add(&mut catalog);
     objects::add(&mut catalog);
+    spells::add(&mut catalog);
     rules::add(&mut catalog);
     effect_textures::add(&mut catalog);
     effects::add(&mut catalog);

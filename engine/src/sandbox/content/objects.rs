@@ -1,9 +1,9 @@
 //! The models of what the server puts in the world to be used, and of what stands on the roofs.
 
-use super::animations;
 use super::catalog::Catalog;
 use super::effects::{Script, light};
 use super::paints::Paint::*;
+use super::poses;
 use super::shape::Shape;
 use crate::dat::Id;
 use crate::dat::records::*;
@@ -138,7 +138,7 @@ fn add_door_motions(catalog: &mut Catalog) {
     let shut = MotionCommand::Off;
     let open = MotionCommand::On;
     let link = |(from, to, framerate): (MotionCommand, MotionCommand, f32)| {
-        let (key, motion) = animations::key((from, clip(0, FRAMES - 1, framerate)));
+        let (key, motion) = poses::key((from, clip(0, FRAMES - 1, framerate)));
         (key, MotionLinks { motion_data: [(to, motion)].into_iter().collect() })
     };
     catalog.put(DOOR_MOTIONS, |id| MotionTable {
@@ -147,7 +147,7 @@ fn add_door_motions(catalog: &mut Catalog) {
         style_defaults: [(MotionCommand::NonCombat, shut)].into_iter().collect(),
         cycles: [(shut, clip(0, 0, 30.0)), (open, clip(FRAMES - 1, FRAMES - 1, 30.0))]
             .into_iter()
-            .map(animations::key)
+            .map(poses::key)
             .collect(),
         modifiers: Default::default(),
         links: [(shut, open, 30.0), (open, shut, -30.0)].into_iter().map(link).collect(),

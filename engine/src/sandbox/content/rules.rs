@@ -2,9 +2,9 @@
 
 use super::catalog::Catalog;
 use super::icons::{Icon, Tint};
-use super::spells::SpellDefinition;
+use crate::dat::DataId;
 use crate::dat::records::*;
-use crate::dat::{DataId, Id};
+use crate::game::GameTables;
 
 /// Retail's key for each level's scarab, with its name, its weenie class here, and its colour.
 pub(in crate::sandbox) const SCARABS: [(u32, &str, u32, Tint); 8] = [
@@ -21,11 +21,9 @@ pub(in crate::sandbox) const PRISMATIC_TAPER: u32 = 188;
 const PRISMATIC_TAPER_CLASS: u32 = 116;
 /// The herb, powder, potion and talisman of every long formula, which those with a focus or an infusion do not need.
 pub(super) const HYSSOP_TO_TALISMAN: [u32; 4] = [7, 25, 37, 49];
-/// Where retail's dats say which weenie class each component is.
-const COMPONENT_CLASSES: Id<DualEnumIDMap> = Id::new(0x2700_0002);
 
 pub(super) fn add(catalog: &mut Catalog) {
-    add_spells(catalog);
+    add_components(catalog);
     add_skills(catalog);
     let steps = |top: u32, first: u32| (0..=top).map(|rank| first * rank * (rank + 9) / 10).collect::<Vec<_>>();
     catalog.put(ExperienceTable::ID, |id| ExperienceTable {
@@ -39,10 +37,7 @@ pub(super) fn add(catalog: &mut Catalog) {
     });
 }
 
-fn add_spells(catalog: &mut Catalog) {
-    let spells = SpellDefinition::all().map(|spell| (spell.id().0, spell.record.clone())).collect();
-    catalog.put(SpellTable::ID, |id| SpellTable { id, spells, ..SpellTable::default() });
-
+fn add_components(catalog: &mut Catalog) {
     let component = |name: &str, icon, r#type, cdm| SpellComponent {
         name: name.into(),
         icon,
@@ -65,7 +60,9 @@ fn add_spells(catalog: &mut Catalog) {
     catalog.put(SpellComponentTable::ID, |id| SpellComponentTable { id, components });
 
     let client_enum_to_id = component_classes().map(|(key, class)| (key, DataId(class))).collect();
-    catalog.put(COMPONENT_CLASSES, |id| DualEnumIDMap(EnumIDMap { id, client_enum_to_id, ..EnumIDMap::default() }));
+    catalog.put(GameTables::COMPONENT_CLASSES, |id| {
+        DualEnumIDMap(EnumIDMap { id, client_enum_to_id, ..EnumIDMap::default() })
+    });
 }
 
 /// The key of each component that can be had here, with its weenie class.

@@ -3,13 +3,14 @@
 //! A spell's place in the whole list gives it its id, which kept characters store. So new spells go last.
 //! A spell that retail has a like of is in retail's category, which is how the macro tells what it does.
 
+use super::catalog::Catalog;
 use super::icons::{Icon, Tint};
 use super::rules::{self, HYSSOP_TO_TALISMAN, SCARABS};
 use crate::dat::Id;
 use crate::dat::records::{
-    ItemType, MagicSchool, PropertyAttribute, RenderSurface, Spell, SpellFlags, SpellFormula, SpellType,
+    ItemType, MagicSchool, PropertyAttribute, RenderSurface, Spell, SpellFlags, SpellFormula, SpellTable, SpellType,
 };
-use crate::game::{Aura, SpellKind, TRANSFER_EFFECTS, Vital};
+use crate::game::{Aura, NUMERALS, SpellKind, TRANSFER_EFFECTS, Vital};
 use crate::net::messages::{
     DamageType, EnchantmentTypeFlags as Flags, PropertyAttribute2nd, PropertyFloat, PropertyInt, SpellId, StatModifier,
 };
@@ -38,7 +39,6 @@ const RETAIL_IDS: [(&str, SpellId); 6] = [
 const FIRST_OWN_ID: u32 = 10_000;
 const FIRST_OWN_CATEGORY: u32 = 1000;
 
-const NUMERALS: [&str; 8] = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII"];
 const POWERS: [u32; 8] = [1, 50, 100, 150, 200, 250, 300, 400];
 const MANA: [u32; 8] = [5, 10, 20, 30, 40, 50, 60, 80];
 const BUFF_MINUTES: [u32; 8] = [30, 30, 30, 30, 30, 45, 60, 90];
@@ -557,6 +557,11 @@ fn define_all() -> BTreeMap<SpellId, SpellDefinition> {
         (spell.id(), spell)
     });
     numbered.collect()
+}
+
+pub(super) fn add(catalog: &mut Catalog) {
+    let spells = SpellDefinition::all().map(|spell| (spell.id().0, spell.record.clone())).collect();
+    catalog.put(SpellTable::ID, |id| SpellTable { id, spells, ..SpellTable::default() });
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Accounts, and the conversation that leads from the handshake into the world.
 
-use super::ServerError;
 use super::character_file::{CharacterRecord, Entry};
+use super::error::{LONGEST_ACCOUNT_NAME, MOST_CHARACTERS, ServerError};
 use super::peer::{Peer, PeerState};
 use super::registry::CharacterRegistry;
 use super::violations::ProtocolViolation;
@@ -18,9 +18,7 @@ use rustc_hash::FxHashMap;
 use std::{cmp::Reverse, net::SocketAddr, time::Duration};
 
 pub(super) const IN_USE: ServerMessage = ServerMessage::CharacterError { reason: CharacterError::Logon };
-pub(super) const MOST_CHARACTERS: usize = 11;
 const MOST_ACCOUNTS: usize = 100_000;
-pub(super) const LONGEST_ACCOUNT_NAME: usize = 50;
 /// ACE takes this long to log a character off, because it plays an animation first.
 const LOG_OFF_TAKES: Duration = Duration::from_secs(6);
 

@@ -1,8 +1,8 @@
 //! An object in the server's world, and the messages that tell of it.
 
+use super::action_id::ActionId;
 use super::item::Item;
 use super::weenie::{DestinationType, Weenie};
-use super::world::ActionId;
 use crate::motion::InterpretedMotion;
 use crate::net::messages::*;
 use crate::sandbox::content;

@@ -2,8 +2,9 @@
 
 use super::actor::Actor;
 use super::item::Item;
+use super::weenie::Weenie;
 use crate::dat::records::{ObjDesc, PropertyAttribute, Skill};
-use crate::game::{Draft, GameTables};
+use crate::game::{Draft, GameTables, SPELL_BARS, skill_augmentations};
 use crate::net::messages::*;
 use crate::sandbox::content::{SPELLS, is_starter_skill};
 use crate::space::{Guid, Position};
@@ -32,7 +33,6 @@ const WILLPOWER: usize = 5;
 /// The options are ACE's defaults, except that requests to join a fellowship are not ignored.
 const DEFAULT_OPTIONS: u32 = 0x50C4_A542;
 const DEFAULT_OPTIONS2: u32 = 0x0094_8700;
-const SPELL_BARS: usize = 8;
 /// The attributes of the character that an account starts with, in the order of `Draft::attributes`.
 const STARTER_ATTRIBUTES: [u32; 6] = [100, 100, 100, 75, 100, 100];
 const STARTER_SKILL_CREDITS: u32 = 4;
@@ -108,7 +108,7 @@ impl SavedCharacter {
                 .first()
                 .copied()
         };
-        let mut spell_bars = vec![Vec::new(); SPELL_BARS];
+        let mut spell_bars = vec![Vec::new(); SPELL_BARS as usize];
         spell_bars[0].extend(SPELLS.map(LayeredSpell::from));
         let mut character = Self {
             name,
@@ -197,20 +197,40 @@ impl SavedCharacter {
         )
     }
 
-    /// With its enchantments and vitae. Augmentations are left out.
-    pub(super) fn skill(&self, skill: Skill, tables: &GameTables) -> u32 {
-        let points = |attribute: PropertyAttribute| {
-            (u32::from(attribute) as usize)
-                .checked_sub(1)
-                .filter(|index| *index < self.attributes.len())
-                .map_or(0, |index| self.attribute(index))
+    /// What a skill's attributes and ranks come to, by the attributes that `attribute` gives.
+    fn own_skill(&self, skill: Skill, tables: &GameTables, attribute: fn(&Self, usize) -> u32) -> f32 {
+        let points = |key: PropertyAttribute| {
+            let index = (u32::from(key) as usize).checked_sub(1).filter(|index| *index < self.attributes.len());
+            index.map_or(0, |index| attribute(self, index))
         };
         let formula = tables.skill(skill).map(|info| info.formula).unwrap_or_default();
         let level = self.skill_level(skill);
         let from_attributes =
-            (points(formula.attribute1) + points(formula.attribute2)) / formula.divisor.max(1).cast_unsigned();
-        let own = (from_attributes + level.innate_points + u32::from(level.points_raised)) as f32;
+            (points(formula.attribute1) + points(formula.attribute2)) as f32 / formula.divisor.max(1) as f32;
+        from_attributes + (level.innate_points + u32::from(level.points_raised)) as f32
+    }
+
+    /// With its enchantments and vitae. Augmentations are left out.
+    pub(super) fn skill(&self, skill: Skill, tables: &GameTables) -> u32 {
+        let own = self.own_skill(skill, tables, Self::attribute).floor();
         (own * self.vitae() + self.addend(EnchantmentTypeFlags::SKILL, skill)) as u32
+    }
+
+    /// With its augmentations, and without enchantments or vitae.
+    fn base_skill(&self, skill: Skill, tables: &GameTables) -> u32 {
+        self.own_skill(skill, tables, Self::base_attribute).round() as u32
+            + skill_augmentations(&self.properties, skill)
+    }
+
+    /// ACE's test of an item's requirement, for the two kinds that the sandbox's items have.
+    pub(super) fn check_wielding(&self, item: &Weenie, tables: &GameTables) -> Result<(), WeenieError> {
+        let least = item.number(PropertyInt::WieldDifficulty);
+        let skill = Skill::from(item.number(PropertyInt::WieldSkillType));
+        match WieldRequirement::from(item.number(PropertyInt::WieldRequirements)) {
+            WieldRequirement::RawSkill if self.base_skill(skill, tables) < least => Err(WeenieError::SkillTooLow),
+            WieldRequirement::Level if self.level < least => Err(WeenieError::LevelTooLow),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn run_skill(&self) -> u32 {

@@ -1,12 +1,14 @@
 //! A server that holds a client to ACE's rules, with just enough of a game behind it to exercise the client.
 
 mod accounts;
+mod action_id;
 mod actor;
 mod benchmark_crowd;
 mod character;
 mod character_file;
 mod echo_check;
 mod enchantments;
+mod error;
 mod gdle;
 mod item;
 #[cfg(feature = "driver")]
@@ -18,7 +20,6 @@ mod salvage;
 #[cfg(feature = "driver")]
 mod simulated;
 mod spawns;
-mod town_life;
 mod treasure;
 mod veteran;
 mod violations;
@@ -29,6 +30,7 @@ mod world;
 pub use benchmark_crowd::BenchmarkCrowd;
 pub use character_file::{CharacterFile, CharacterFileError};
 #[cfg(feature = "driver")]
+pub use error::ServerError;
 pub use listener::{Hosted, Listener};
 #[cfg(feature = "driver")]
 pub use simulated::Simulated;
@@ -37,7 +39,7 @@ pub use violations::ProtocolViolation;
 use crate::net::messages::{CharacterError, ClientMessage, ServerMessage};
 use crate::net::{ConnectRequest, Emulator, LoginRequest, Packet, Port, Seal, seal};
 use crate::physics::CollisionBlocks;
-use crate::space::{LandblockId, Location};
+use crate::space::Location;
 use accounts::Accounts;
 use patching::Patcher;
 use peer::{Peer, PeerState};
@@ -55,23 +57,6 @@ const MOST_PEERS: usize = 20_000;
 /// in a tick, by turns. One that has just been heard from does not wait.
 const PEERS_IN_A_TURN: usize = 500;
 const MOST_TURNS: usize = 10;
-
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ServerError {
-    #[error("these dats have no landblock {0}; choose another place with --at")]
-    NoSuchLandblock(LandblockId),
-    #[error("these dats have no room for a player at {0}")]
-    NoRoom(crate::space::Position),
-    #[error("cannot listen on UDP ports {port} and {}: {cause}", u32::from(*port) + 1)]
-    Listen { port: u16, cause: std::io::Error },
-    #[error("a character's name has 1 to {} Western European letters (Windows-1252)", accounts::LONGEST_ACCOUNT_NAME)]
-    CharacterName,
-    #[error("there is no character called {0}, and no room for one among {most}; add --fresh, or another --account", most = accounts::MOST_CHARACTERS)]
-    NoFreeSlot(String),
-    #[error("the veteran needs the sandbox's own dats; leave out --dats")]
-    VeteranNeedsSandboxDats,
-}
 
 /// Like a `Game`, it owns no socket and no clock.
 pub struct Server {

@@ -1,14 +1,14 @@
 //! Comparing a client's dats with ours, and patching them, as ACE's `DDDHandler` and `DDDManager` do.
 
 use super::accounts::boot;
-use super::peer::{Peer, PeerState};
+use super::peer::{Peer, PeerState, Transfer};
 use crate::dat::records::{Iteration, LandBlock, LandBlockInfo};
 use crate::dat::{DatKind, DataId, Entry, deflate};
 use crate::land::Assets;
 use crate::net::messages::{ClientMessage, DatVersion, PatchFile, Revision, ServerMessage, cell_resource_type};
 use crate::space::CellId;
 use crate::wire::Blob;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::{sync::Arc, time::Duration};
 
 /// ACE gives the list of patches this long to arrive before it sends the first.
@@ -19,14 +19,6 @@ const RATE_PERIOD: Duration = Duration::from_mins(1);
 const MOST_QUEUED: usize = 1 << 20;
 /// What ACE gives as the version of every file.
 const FILE_VERSION: u32 = 3;
-
-/// What is on its way to one client.
-#[derive(Default)]
-pub(super) struct Transfer {
-    files: VecDeque<(DatKind, Entry)>,
-    not_before: Duration,
-    has_begun: bool,
-}
 
 pub(super) struct Patcher {
     assets: Arc<Assets>,

@@ -2,8 +2,8 @@
 
 use super::echo_check::EchoCheck;
 use super::gdle;
-use super::patching::Transfer;
 use super::violations::{ProtocolViolation, ViolationLog};
+use crate::dat::{DatKind, Entry};
 use crate::net::messages::ServerMessage;
 use crate::net::{
     ConnectRequest, Emulator, FIRST_SEQUENCE, KeyWindow, Outbox, Packet, PacketFlags, Port, Queue, Reassembler, Seal,
@@ -12,6 +12,7 @@ use crate::net::{
 use crate::space::Guid;
 use crate::wire::Wire;
 use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::time::Duration;
 
 const SERVER_ID: u16 = 0x0B;
@@ -269,4 +270,12 @@ impl Peer {
             self.state = PeerState::Gone;
         }
     }
+}
+
+/// The patches that are on their way to one client.
+#[derive(Default)]
+pub(super) struct Transfer {
+    pub files: VecDeque<(DatKind, Entry)>,
+    pub not_before: Duration,
+    pub has_begun: bool,
 }

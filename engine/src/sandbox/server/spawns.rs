@@ -90,7 +90,7 @@ pub(super) fn all() -> Vec<Actor> {
         }
         actor
     };
-    (FIRST..).zip(placements).map(spawn).chain(super::town_life::spawns()).collect()
+    (FIRST..).zip(placements).map(spawn).chain(town_life()).collect()
 }
 
 /// One of the benchmark's crowd, in clothes of its own. It runs up one lane of the street and down the next, and
@@ -119,4 +119,21 @@ pub(super) fn runner(number: u32, count: u32) -> Actor {
     }
     let gait = InterpretedMotion::of(Controls { forward: 1, ..Controls::default() }, 1.0);
     Actor { role: Role::Patrol { route: route.into(), next: from + 1, gait }, ..runner }
+}
+
+/// Above the ids of the town's other objects.
+const FIRST_OF_TOWN_LIFE: u32 = 0x7A9B_4E00;
+pub(super) const SIGN: Guid = Guid(FIRST_OF_TOWN_LIFE);
+
+/// The house's sign, the chess board, the barber and the herald.
+fn town_life() -> impl Iterator<Item = Actor> {
+    let placements = [
+        ("slumlord", in_town([113.0, 25.0], 270.0)),
+        ("chessboard", in_town([56.0, 5.0], 0.0)),
+        ("barber", in_town([59.0, 15.0], 100.0)),
+        ("herald", in_town([60.0, 9.0], 90.0)),
+    ];
+    (FIRST_OF_TOWN_LIFE..)
+        .zip(placements)
+        .map(|(guid, (class_name, position))| Actor::spawn(Guid(guid), Weenie::known(class_name), position))
 }

@@ -1,6 +1,6 @@
 //! Garments that take the place of the human's parts, each with a texture of its own.
 
-use super::chance;
+use super::chance::chance;
 use super::models::mesh_of;
 use super::textures::CLOTH_COUNT;
 use crate::dat::Id;

@@ -1,7 +1,7 @@
 //! A maze of 4,200 cells with 6,000 parts in it, as retail's largest dungeon has, and with as many lights as the
 //! Training Academy. The lights are all near the entrance, where a hall runs east.
 
-use super::{chance, pick};
+use super::chance::{chance, pick};
 use crate::dat::records::*;
 use crate::dat::{DataId, Id};
 use crate::sandbox::content::architecture::{Opening, Side, Space, structure};

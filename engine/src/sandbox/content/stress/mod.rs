@@ -2,6 +2,7 @@
 //!
 //! The numbers are those that Lifestone has published of the end-of-retail dats.
 
+mod chance;
 mod clothes;
 mod dungeon;
 mod models;
@@ -15,19 +16,8 @@ pub(in crate::sandbox) use town::{STREET_HEIGHT, STREET_Y, STRESS_TOWN};
 
 use super::buildings::Design;
 use super::catalog::Catalog;
-use super::noise::hash;
 use crate::dat::Id;
 use crate::dat::records::Scene;
-use glam::IVec2;
-
-/// From 0 to 1, and always the same for the same two numbers.
-fn chance(number: u32, salt: i32) -> f32 {
-    hash(IVec2::new(number.cast_signed(), salt), 18)
-}
-
-fn pick<T: Copy>(choices: &[T], number: u32, salt: i32) -> T {
-    choices[(chance(number, salt) * choices.len() as f32) as usize]
-}
 
 /// Returns the scenes that grow around the town, which the Region must list as its scenery of this number.
 pub(super) fn add(catalog: &mut Catalog, designs: &[Design], scenery: u8) -> Vec<Id<Scene>> {

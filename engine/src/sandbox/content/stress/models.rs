@@ -1,8 +1,8 @@
 //! Thousands of different props and trees. As in retail, a mesh has about 56 polygons, and nearly half have chains of
 //! detail levels.
 
+use super::chance::{chance, pick};
 use super::textures::Surfaces;
-use super::{chance, pick};
 use crate::dat::records::*;
 use crate::dat::{DataId, Id};
 use crate::sandbox::content::catalog::Catalog;

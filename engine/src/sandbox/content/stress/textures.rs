@@ -1,7 +1,7 @@
 //! 3,000 textures, in about the sizes and formats of those that Holtburg shows: half are compressed and average
 //! 70,000 pixels, and half are indexed and average 16,000.
 
-use super::{chance, pick};
+use super::chance::{chance, pick};
 use crate::dat::records::{Color, Palette, PixelFormat, RenderSurface, Surface, SurfaceFlags};
 use crate::dat::{Id, block_compression};
 use crate::sandbox::content::catalog::Catalog;

@@ -1,7 +1,7 @@
 //! A town of 2,100 objects in 3 by 3 landblocks, as Shoushi is, in rolling woods. A street runs through it from west
 //! to east.
 
-use super::chance;
+use super::chance::chance;
 use crate::dat::DataId;
 use crate::dat::records::{BuildingInfo, LandBlock, LandBlockInfo, StaticObject, TerrainWord};
 use crate::sandbox::content::buildings::Design;

@@ -4,6 +4,7 @@ mod equipment;
 mod hunting;
 mod moor;
 mod supplies;
+mod town_life;
 
 pub(super) use supplies::SCARAB_NAMES;
 
@@ -19,8 +20,6 @@ use crate::net::messages::{UiEffects as Effects, WeenieClassId, WeenieDescriptio
 use crate::sandbox::content::{self, DOOR_MOTIONS, FLAME_BOLT, HEAL_SELF, HUMAN, Icon, ObjectModel, Prop};
 use std::sync::LazyLock;
 
-/// Retail's id, which the sandbox's dats share.
-const HUMAN_MOTION_TABLE: u32 = 0x0900_0001;
 /// Of a school that no character here is trained in.
 const NETHER_BOLT: u32 = 5349;
 const TOKEN: u32 = 119;
@@ -35,7 +34,7 @@ static ALL: LazyLock<Vec<Weenie>> = LazyLock::new(|| {
         supplies::all(),
         moor::all(),
         hunting::all(),
-        super::town_life::weenies(),
+        town_life::all(),
     ]
     .into_iter()
     .flatten()
@@ -88,7 +87,7 @@ impl Weenie {
         Self { max_health: 50, attributes: [60; 6], ..self }
             .looks_like(Icon::Person, HUMAN.0)
             .int(CreatureType, crate::net::messages::CreatureType::Human)
-            .data(MotionTable, HUMAN_MOTION_TABLE)
+            .data(MotionTable, content::HUMAN_MOTION_TABLE.untyped().0)
             .int(PropertyInt::ItemType, ItemType::CREATURE)
             .int(PropertyInt::PhysicsState, state)
             .ints([(ItemsCapacity, 102), (ContainersCapacity, 7)])
@@ -262,12 +261,6 @@ fn creatures() -> Vec<Weenie> {
     ]
 }
 
-fn portal(class: u32, class_name: &'static str, name: &str, destination: crate::space::Position) -> Weenie {
-    let portal = Weenie::new(class, class_name, name, WeenieType::Portal);
-    let portal = portal.fixture(ItemType::PORTAL, Icon::Recall, Prop::Portal.id().0);
-    portal.ethereal().on_radar().position(PositionType::Destination, destination)
-}
-
 fn fixtures() -> Vec<Weenie> {
     use WeenieType::{Chest, Corpse, Door, House, LifeStone, ProjectileSpell};
     let chest = |class, class_name, name| {
@@ -276,9 +269,9 @@ fn fixtures() -> Vec<Weenie> {
     let flying =
         PhysicsState::MISSILE | PhysicsState::INELASTIC | PhysicsState::REPORT_COLLISIONS | PhysicsState::LIGHTING_ON;
     vec![
-        portal(300, "portalcrypt", "Portal to the Crypt", crypt_entrance())
+        Weenie::portal(300, "portalcrypt", "Portal to the Crypt", crypt_entrance())
             .string(PropertyString::AppraisalPortalDestination, "The crypt"),
-        portal(301, "portaltown", "Portal to the Town", town_entrance())
+        Weenie::portal(301, "portaltown", "Portal to the Town", town_entrance())
             .string(PropertyString::AppraisalPortalDestination, "The town"),
         Weenie::new(302, "door", "Door", Door)
             .fixture(ItemType::MISC, Icon::Recall, ObjectModel::Door.id().0)

@@ -1,7 +1,7 @@
 //! The veteran's hunting ground, and those in the town who serve a veteran.
 
 use super::supplies::SCARAB_NAMES;
-use super::{DestinationType, Weenie, portal};
+use super::{DestinationType, Weenie};
 use crate::dat::records::ItemType;
 use crate::net::messages::PropertyInt::{self, *};
 use crate::net::messages::{
@@ -88,7 +88,7 @@ pub(super) fn all() -> Vec<Weenie> {
             .string(PropertyString::Template, "Buyer of All Things"),
         Weenie { looks: Some(content::woman(content::dyes(4))), ..archmage }
             .string(PropertyString::Template, "Seller of Components"),
-        portal(570, "portalmoor", "Portal to the Moor", moor_entrance())
+        Weenie::portal(570, "portalmoor", "Portal to the Moor", moor_entrance())
             .int(PortalBitmask, Restrictions::UNRESTRICTED | Restrictions::NO_SUMMON)
             .ints([(MinLevel, 150)])
             .string(PropertyString::AppraisalPortalDestination, "The moor, west of the town"),

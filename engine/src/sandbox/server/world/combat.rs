@@ -1,10 +1,11 @@
 //! Combat modes, and a player's blows, which never miss. Their order and their pace are ACE's.
 
-use super::fixtures::REACH;
-use super::monsters::Hit;
-use super::{ActionId, ProtocolViolation, ServerWorld};
+use super::blows::{HALF_A_SWING, Hit};
+use super::move_to::REACH;
+use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::{MotionCommand, Skill};
 use crate::net::messages::*;
+use crate::sandbox::server::action_id::ActionId;
 use crate::sandbox::server::character::STAMINA;
 use crate::sandbox::server::item::Item;
 use crate::space::Guid;
@@ -17,8 +18,6 @@ const UNARMED_VARIANCE: f64 = 0.4;
 const SKILL_RATING: i32 = 10;
 /// How often one who is trained in deception makes a sneak attack from the front.
 const DECEPTION_CHANCE: f64 = 0.1;
-/// From the start of a swing to its blow, and from there to its end.
-pub(super) const HALF_A_SWING: Duration = Duration::from_millis(450);
 const BOW_RANGE: f32 = 40.0;
 
 /// A run of blows at one target.

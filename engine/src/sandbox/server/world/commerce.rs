@@ -1,6 +1,6 @@
 //! Vendors.
 
-use super::fixtures::REACH;
+use super::move_to::REACH;
 use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::{ItemType, SoundType};
 use crate::net::messages::*;

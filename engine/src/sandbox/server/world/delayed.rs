@@ -2,12 +2,9 @@
 
 use super::ServerWorld;
 use crate::net::messages::SequenceNumber;
+use crate::sandbox::server::action_id::ActionId;
 use crate::space::Guid;
 use std::{collections::BTreeMap, time::Duration};
-
-/// Names one delayed action. They sort by when they are due, and then by the order in which they were queued.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::sandbox::server) struct ActionId(Duration, u64);
 
 struct Action {
     /// The actor that it is for, and which life of that.

@@ -2,6 +2,7 @@
 
 use super::ServerWorld;
 use super::injected_faults::InjectedFaults;
+use super::move_to::REACH;
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
 use crate::sandbox::content::{HOUSE, HOUSE_PLOT};
@@ -11,8 +12,6 @@ use crate::sandbox::server::weenie::{DestinationType, EmoteCategory, Weenie};
 use crate::space::Guid;
 use std::time::Duration;
 
-/// A player can use what is within this many metres, measured between their centres.
-pub(super) const REACH: f32 = 5.0;
 const DOOR_STAYS_OPEN: Duration = Duration::from_secs(30);
 const RESTOCK_EVERY: Duration = Duration::from_secs(60);
 

@@ -7,7 +7,7 @@ use crate::sandbox::content::{HOUSE, HOUSE_PLOT};
 use crate::sandbox::server::actor::Actor;
 use crate::sandbox::server::character_file::HouseRecord;
 use crate::sandbox::server::item::Item;
-use crate::sandbox::server::town_life::SIGN;
+use crate::sandbox::server::spawns::SIGN;
 use crate::sandbox::server::weenie::Weenie;
 use crate::space::Guid;
 use std::collections::BTreeMap;

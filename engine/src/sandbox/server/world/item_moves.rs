@@ -1,6 +1,6 @@
 //! A player's requests to move items, answered in ACE's order.
 
-use super::fixtures::REACH;
+use super::move_to::REACH;
 use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::{MotionCommand, SoundType};
 use crate::net::messages::*;
@@ -88,6 +88,9 @@ impl ServerWorld {
 
     /// Onlookers hear whose it is before they hear what it is.
     fn wield(&mut self, player: Guid, object_id: Guid, amount: Option<i32>, slot: EquipMask) -> Outcome {
+        if let Some(item) = self.item(player, object_id) {
+            self.characters[&player].check_wielding(&item.weenie, &self.tables)?;
+        }
         let needed = if slot.intersects(EquipMask::MAIN_HAND) { EquipMask::MAIN_HAND } else { slot };
         let is_in_the_way = |item: &Item| item.location().intersects(needed);
         let fits = |item: &Item| {
@@ -263,7 +266,12 @@ impl ServerWorld {
         let thanks = gifts.into_iter().find(|gift| emotes.iter().any(|(category, _)| category == gift));
         let is_willing =
             thanks.is_some() || taker != player && self.has_option(taker, CharacterOption::LetOtherPlayersGiveYouItems);
-        if !is_willing || !self.is_near(player, taker, REACH) || self.free_places(taker, None) == 0 {
+        if !is_willing && taker != player && self.sessions.contains_key(&taker) {
+            let r#type = WeenieError::IsNotAcceptingGiftsRightNow;
+            self.send_event(player, GameEvent::WeenieErrorWithString { r#type, text: self.character_name(taker) });
+        }
+        // ACE does not say that the taker has no room.
+        if !is_willing || !self.is_near(player, taker, REACH) || self.free_places_in_all(taker) == 0 {
             return Err(WeenieError::None);
         }
         self.check_empty(player, object_id)?;

@@ -1,7 +1,7 @@
 //! Eating, healing, using gems, and writing.
 
 use super::ServerWorld;
-use super::fixtures::REACH;
+use super::move_to::REACH;
 use crate::dat::records::{ItemType, MotionCommand};
 use crate::net::messages::*;
 use crate::sandbox::content::SpellDefinition;

@@ -1,6 +1,6 @@
 //! Spells, which never fizzle and are never resisted. Their order and their pace are ACE's.
 
-use super::monsters::Hit;
+use super::blows::Hit;
 use super::{ProtocolViolation, ServerWorld};
 use crate::dat::records::{MotionCommand, PlayScript, SoundType, Spell, SpellFlags};
 use crate::net::messages::*;

@@ -1,10 +1,12 @@
 //! The world as the server knows it: who is where, who can see whom, and what players' actions do.
 
 mod actions;
+mod admin_command;
 mod advancement;
 mod allegiance_management;
 mod appraisal;
 mod arrival;
+mod blows;
 mod chess;
 mod combat;
 mod commerce;
@@ -26,6 +28,7 @@ mod monsters;
 mod move_to;
 mod movement;
 mod pets;
+mod preferences;
 mod records;
 mod social;
 mod spatial_index;
@@ -36,8 +39,9 @@ mod trading;
 mod veteran_standing;
 mod veterans;
 mod visibility;
+mod vitals;
 
-pub(super) use delayed::ActionId;
+pub(super) use admin_command::AdminCommand;
 
 use super::ServerError;
 use super::actor::Actor;
@@ -57,14 +61,13 @@ use glam::{Quat, Vec3};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::collections::{BTreeMap, BTreeSet};
 use std::{net::SocketAddr, sync::Arc, time::Duration};
+use visibility::ROUND;
 
 const HOLTBURG: Position = Position {
     cell: CellId(0xA9B4_0019),
     frame: Frame { origin: Vec3::new(84.0, 7.1, 94.0), orientation: Quat::from_xyzw(0.0, 0.0, -0.078_459, 0.996_917) },
 };
 const LONGEST_IN_PORTAL: Duration = Duration::from_mins(5);
-/// How often everyone's surroundings are looked at again, and moving townsfolk reported.
-const ROUND: Duration = Duration::from_millis(500);
 const MANA_BURNS_EVERY: Duration = Duration::from_mins(5);
 
 /// Items and corpses are numbered from here, above the swords.
@@ -106,13 +109,6 @@ struct Session {
     confirmation: Option<(ConfirmationType, u32, Guid)>,
     /// The bag of salvage that an open question about tinkering is for.
     tinkering_with: Guid,
-}
-
-/// An `@` command that acts on accounts or connections, which the `Server` must carry out.
-pub(super) enum AdminCommand {
-    Boot { account: String, reason: String },
-    Ban { account: String, until: Duration, reason: String },
-    Forget(SocketAddr),
 }
 
 pub(super) struct ServerWorld {

@@ -1,7 +1,8 @@
 //! Monsters notice a player, chase it, strike when they are near, and go home when it has got away.
 
+use super::ServerWorld;
 use super::move_to::USUAL_FLAGS;
-use super::{ROUND, ServerWorld};
+use super::visibility::ROUND;
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
 use crate::space::{Frame, Guid, Position};

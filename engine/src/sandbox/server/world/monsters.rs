@@ -1,8 +1,8 @@
 //! Monsters, which give and take blows, fall, leave a corpse and come again.
 
 use super::ServerWorld;
-use super::combat::HALF_A_SWING;
-use super::fixtures::REACH;
+use super::blows::{HALF_A_SWING, Hit};
+use super::move_to::REACH;
 use crate::dat::records::{MotionCommand, PlayScript, Skill, SoundType};
 use crate::game::skill_chance;
 use crate::net::messages::*;
@@ -21,34 +21,6 @@ const REVIVAL_TAKES: Duration = Duration::from_secs(45);
 const CORPSE_LASTS: Duration = Duration::from_secs(40);
 /// Loot takes time to judge.
 const CORPSE_WITH_LOOT_LASTS: Duration = Duration::from_mins(5);
-
-/// A blow or a spell that has landed.
-#[derive(Clone, Copy)]
-pub(super) struct Hit {
-    pub kind: DamageType,
-    pub damage: u32,
-    pub is_critical: bool,
-    pub conditions: AttackConditions,
-    pub spell: Option<SpellId>,
-}
-
-impl Hit {
-    pub(super) fn plain(kind: DamageType, damage: u32) -> Self {
-        Self { kind, damage, is_critical: false, conditions: AttackConditions::empty(), spell: None }
-    }
-
-    pub(super) fn of_spell(spell: SpellId, kind: DamageType, damage: u32) -> Self {
-        Self { spell: Some(spell), ..Self::plain(kind, damage) }
-    }
-
-    fn report(&self, max_health: u32) -> DamageReport {
-        DamageReport {
-            r#type: self.kind,
-            damage: self.damage,
-            damage_percent: f64::from(self.damage) / f64::from(max_health),
-        }
-    }
-}
 
 impl ServerWorld {
     pub(super) fn is_living_monster(&self, guid: Guid) -> bool {

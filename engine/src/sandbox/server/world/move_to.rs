@@ -1,12 +1,15 @@
 //! What comes before an action, as on ACE: the player must not be busy, and is led to what it wants to use or strike.
 
-use super::{ActionId, ServerWorld};
+use super::ServerWorld;
 use crate::motion;
 use crate::net::messages::*;
+use crate::sandbox::server::action_id::ActionId;
 use crate::sandbox::server::actor::Actor;
-use crate::space::{Dimensions, Guid, Position};
+use crate::space::{Dimensions, Guid, Position, shortest_turn};
 use std::time::Duration;
 
+/// A player can use what is within this many metres, measured between their centres.
+pub(super) const REACH: f32 = 5.0;
 /// In metres by ACE's measure, for an object that names none.
 const USUAL_USE_RADIUS: f32 = 0.6;
 /// ACE takes this much off a radius for a player in magic mode.
@@ -15,7 +18,9 @@ const SWEARING_DISTANCE: f32 = 2.0;
 /// From this near a player swings at once, and the sticking closes the gap.
 const STICKY_DISTANCE: f32 = 4.0;
 const CHARGE_SPEED: f32 = 1.5;
+/// A charge fails this many metres from where it began.
 const LONGEST_CHARGE: f32 = 15.0;
+const WALK_RUN_THRESHOLD_OF_A_CHARGE: f32 = 1.0;
 /// A client walks to what is nearer than this, unless it is told to charge, as ACE tells it from half as far.
 const WALK_RUN_THRESHOLD: f32 = 15.0;
 /// How fast ACE takes a player to turn.
@@ -107,7 +112,7 @@ impl ServerWorld {
     fn turning_time(&self, player: Guid, goal: Guid) -> Duration {
         let here = self.actors[&player].position;
         let offset = here.offset_to(&self.actors[&goal].position);
-        let turn = (offset.x.atan2(offset.y).to_degrees() - here.frame.heading() + 180.0).rem_euclid(360.0) - 180.0;
+        let turn = shortest_turn(offset.x.atan2(offset.y).to_degrees() - here.frame.heading());
         Duration::try_from_secs_f32(turn.abs().to_radians() / TURN_RADIANS_A_SECOND).unwrap_or_default()
     }
 
@@ -157,6 +162,7 @@ impl ServerWorld {
                 | MovementParams::MOVE_AWAY;
             move_to_params.animation_speed = CHARGE_SPEED;
             move_to_params.fail_distance = LONGEST_CHARGE;
+            move_to_params.walk_run_threshold = WALK_RUN_THRESHOLD_OF_A_CHARGE;
         }
         let origin = Origin { cell: target.position.cell, location: target.position.frame.origin };
         let my_run_rate = motion::run_rate(self.characters[&player].run_skill(), 0.0);

@@ -1,7 +1,7 @@
 //! Combat pets. One stays where it was summoned, and strikes from there in its owner's name.
 
 use super::ServerWorld;
-use super::monsters::Hit;
+use super::blows::Hit;
 use crate::net::messages::*;
 use crate::sandbox::server::actor::Actor;
 use crate::sandbox::server::item::Item;

@@ -1,6 +1,6 @@
 //! Questions, allegiances and friends.
 
-use super::fixtures::REACH;
+use super::move_to::REACH;
 use super::{ProtocolViolation, ServerWorld};
 use crate::game::is_same_name;
 use crate::net::messages::*;

@@ -1,6 +1,6 @@
 //! Speech, and the commands that begin with `@`.
 
-use super::monsters::Hit;
+use super::blows::Hit;
 use super::{AdminCommand, ServerWorld};
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;

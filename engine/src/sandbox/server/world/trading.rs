@@ -1,6 +1,6 @@
 //! Trades between players.
 
-use super::fixtures::REACH;
+use super::move_to::REACH;
 use super::{ProtocolViolation, ServerWorld};
 use crate::net::messages::*;
 use crate::space::Guid;

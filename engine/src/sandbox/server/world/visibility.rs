@@ -1,8 +1,8 @@
 //! Which objects each player's client has been told of, by the rules of ACE's `ObjectMaint`.
 
+use super::ServerWorld;
 use super::injected_faults::InjectedFaults;
 use super::spatial_index::{Entry, SpatialIndex};
-use super::{ROUND, ServerWorld};
 use crate::land::{Assets, Landblock};
 use crate::net::messages::{ObjDescUpdate, ObjectDescriptionFlag, ServerMessage};
 use crate::sandbox::server::actor::Actor;
@@ -12,6 +12,8 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::{sync::Arc, time::Duration};
 
+/// How often everyone's surroundings are looked at again, and moving townsfolk reported.
+pub(super) const ROUND: Duration = Duration::from_millis(500);
 /// Metres on the level. ACE describes nothing that is farther away, though it goes on telling of what it has described.
 const DESCRIBED_WITHIN: f32 = 112.5;
 /// ACE forgets that a player knows what has been out of sight for this long, and sends no deletion.

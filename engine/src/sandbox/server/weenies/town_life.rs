@@ -1,18 +1,11 @@
-//! The classes and places of the house's sign, the chess board, the barber and the herald.
+//! The classes of the house's sign, the chess board, the barber and the herald.
 
-use super::actor::Actor;
-use super::spawns::in_town;
-use super::weenie::{EmoteAction, EmoteCategory, Weenie};
+use super::{EmoteAction, EmoteCategory, Weenie};
 use crate::dat::records::ItemType;
 use crate::net::messages::{ContractId, PropertyInt, TitleId, WeenieType};
 use crate::sandbox::content::{Icon, ObjectModel};
-use crate::space::Guid;
 
-/// Above the ids of the town's other objects.
-const FIRST: u32 = 0x7A9B_4E00;
-pub(super) const SIGN: Guid = Guid(FIRST);
-
-pub(super) fn weenies() -> Vec<Weenie> {
+pub(super) fn all() -> Vec<Weenie> {
     let fixture =
         |weenie: Weenie, model: ObjectModel| weenie.fixture(ItemType::MISC, Icon::Chest, model.id().0).ethereal();
     let lesson = "Contracts keep track of your quests.\n\nOpen the Contracts panel to see how far each has come.";
@@ -37,16 +30,4 @@ pub(super) fn weenies() -> Vec<Weenie> {
         ),
         Weenie::new(11_710, "writ", "Writ of Refuge", WeenieType::Generic).item(ItemType::MISC, Icon::Book, 100, 5),
     ]
-}
-
-pub(super) fn spawns() -> impl Iterator<Item = Actor> {
-    let placements = [
-        ("slumlord", in_town([113.0, 25.0], 270.0)),
-        ("chessboard", in_town([56.0, 5.0], 0.0)),
-        ("barber", in_town([59.0, 15.0], 100.0)),
-        ("herald", in_town([60.0, 9.0], 90.0)),
-    ];
-    (FIRST..)
-        .zip(placements)
-        .map(|(guid, (class_name, position))| Actor::spawn(Guid(guid), Weenie::known(class_name), position))
 }
