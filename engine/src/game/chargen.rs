@@ -76,7 +76,9 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// In characters.
     pub const LONGEST_NAME: usize = 32;
+    /// What one attribute may be given.
     pub const POINTS: RangeInclusive<u32> = MIN_ATTRIBUTE..=MAX_ATTRIBUTE;
 
     /// Starts a character of the first heritage. Returns `None` if the dats offer none.
@@ -113,14 +115,17 @@ impl Draft {
         Some(draft)
     }
 
+    /// The chosen heritage, with its number.
     pub fn heritage(&self) -> &(u32, Heritage) {
         &self.heritage
     }
 
+    /// The chosen gender, with its number.
     pub fn gender(&self) -> &(i32, Gender) {
         &self.gender
     }
 
+    /// The index of the chosen template among the heritage's.
     pub fn profession(&self) -> usize {
         self.profession
     }
@@ -140,7 +145,8 @@ impl Draft {
         }
     }
 
-    /// Replaces the attributes and skills with those of the profession's template, and spreads any points that it leaves.
+    /// Replaces the attributes and skills with those of the profession's template, and spreads any points that it
+    /// leaves.
     pub fn set_profession(&mut self, place: usize) {
         let template = self.heritage.1.templates.get(place).cloned().unwrap_or_default();
         self.profession = place.min(self.heritage.1.templates.len().saturating_sub(1));
@@ -174,6 +180,7 @@ impl Draft {
         })
     }
 
+    /// The attribute points that have not been spent. It is negative if too many have.
     pub fn points_left(&self) -> i64 {
         i64::from(self.heritage.1.attribute_credits) - self.attributes.iter().copied().map(i64::from).sum::<i64>()
     }
@@ -185,6 +192,7 @@ impl Draft {
         self.attributes[place] = points.clamp(MIN_ATTRIBUTE, most);
     }
 
+    /// How far a skill has been trained.
     pub fn training(&self, skill: Skill) -> SkillAdvancementClass {
         self.skills.get(u32::from(skill) as usize).copied().unwrap_or(SkillAdvancementClass::Inactive)
     }
@@ -208,11 +216,13 @@ impl Draft {
         }
     }
 
+    /// The skill credits that have not been spent. It is negative if too many have.
     pub fn credits_left(&self) -> i64 {
         let spent = (0..).map(Skill::from).zip(self.skills).map(|(skill, training)| self.cost(skill, training));
         i64::from(self.heritage.1.skill_credits) - spent.sum::<i64>()
     }
 
+    /// Whether the credits would do for a skill's training, in place of what it has now.
     pub fn can_afford(&self, skill: Skill, training: SkillAdvancementClass) -> bool {
         self.cost(skill, training) <= self.credits_left() + self.cost(skill, self.training(skill))
     }

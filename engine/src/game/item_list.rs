@@ -109,6 +109,7 @@ pub enum ItemOrder {
 impl ItemOrder {
     pub const ALL: [Self; 5] = [Self::Category, Self::Name, Self::Value, Self::Burden, Self::Workmanship];
 
+    /// The highest figures come first, and items that are equal go by their names.
     pub fn sort(self, items: &mut [&WorldObject]) {
         items.sort_by_cached_key(|item| {
             let weenie = &item.weenie;

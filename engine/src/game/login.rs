@@ -34,7 +34,8 @@ impl Game {
         self.last_heard.is_none_or(|heard_at| self.now > heard_at + LONGEST_SILENCE)
     }
 
-    /// Neither an outage nor a stall of our own counts against a phase. The connection judges how long an outage may be.
+    /// Neither an outage nor a stall of our own counts against a phase. The connection judges how long an outage may
+    /// be.
     pub(super) fn extend_deadline(&mut self) {
         let last_tick = std::mem::replace(&mut self.last_tick, self.now);
         excuse_stall(&mut self.deadline, last_tick, self.now);

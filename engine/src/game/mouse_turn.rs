@@ -47,7 +47,8 @@ impl Game {
         Ok(())
     }
 
-    /// Call this after each step of the physics. It overrules the turn of the animation, which goes at the reported rate.
+    /// Call this after each step of the physics. It overrules the turn of the animation, which goes at the reported
+    /// rate.
     pub(super) fn advance_mouse_turn(&mut self) {
         let Some(mut turn) = self.movement.mouse_turn.take() else { return };
         if !self.can_turn_by_mouse() {

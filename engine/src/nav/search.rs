@@ -191,8 +191,8 @@ impl Search {
         self.start.truncate() + square.as_vec2() * STEP
     }
 
-    /// What blocks the doorway nearest to an indoor goal, of those that the search has come to. The place nearest to such
-    /// a goal is usually at a wall, which is not to blame.
+    /// What blocks the doorway nearest to an indoor goal, of those that the search has come to. The place nearest to
+    /// such a goal is usually at a wall, which is not to blame.
     fn blocked_doorway(&self, planning: &PlanningWorld, goal: &Goal) -> Option<String> {
         const BESIDE: f32 = 2.0;
         /// Two places are in one room, or in neighbouring ones, if they are no further apart.

@@ -1,8 +1,8 @@
 //! Keeping a veteran's packs in order, crafting by the batch, and parting with things.
 
 use acdream_engine::game::{Caution, Command, CommandError, CommandResult, Craft, Destination, GameState};
-use acdream_engine::game::{Ingredient, ItemOrder, Refusal};
-use acdream_engine::net::messages::PropertyInt;
+use acdream_engine::game::{Examination, Fact, FactTopic, Ingredient, ItemOrder, Mark, Refusal, ServerRefusal};
+use acdream_engine::net::messages::{CharacterOption, EquipMask, PropertyInt, WeenieError};
 use acdream_engine::space::Guid;
 use acdream_engine::world::{ItemLocation, WorldObject};
 use acdream_tests::simulation::Simulation;
@@ -49,6 +49,49 @@ impl Veteran {
     fn run(&mut self, command: Command) -> CommandResult {
         self.answering(command, true)
     }
+}
+
+#[test]
+fn a_weapon_is_wielded_only_with_the_skill_that_its_examination_asks_for() {
+    let mut veteran = Veteran::new();
+    let is_weapon =
+        |item: &&WorldObject| item.weenie.equip_slots().is_some_and(|slots| slots.intersects(EquipMask::MAIN_HAND));
+    let weapons: Vec<Guid> = veteran.state().carried().filter(is_weapon).map(|item| item.guid).collect();
+    let mut refused = 0;
+    for &weapon in &weapons {
+        veteran.run(Command::Appraise(weapon)).unwrap();
+        let state = veteran.state();
+        let examination = Examination::of(state.object(weapon).unwrap().appraisal().unwrap(), state);
+        let is_unmet = |fact: &Fact| fact.topic == FactTopic::Wielding && fact.mark == Some(Mark::Unmet);
+        let asks_too_much = examination.facts.iter().any(is_unmet);
+        let expected = if asks_too_much { Err(CommandError::Server(WeenieError::SkillTooLow.into())) } else { Ok(()) };
+        assert_eq!(veteran.run(Command::wield(weapon)), expected, "{}", veteran.state().name(weapon));
+        refused += usize::from(asks_too_much);
+    }
+    assert!((1..weapons.len()).contains(&refused), "{refused} of {}", weapons.len());
+}
+
+#[test]
+fn a_gift_that_is_not_taken_says_why() {
+    let mut veteran = Veteran::new();
+    let birch = veteran.0.join("birch");
+    veteran.0.run(1.0);
+    let taker = veteran.0.players[birch].game.state().player;
+    let name = veteran.state().name(taker);
+    let gift = veteran.state().loose_items(veteran.state().player).next().unwrap();
+    let refusal = |error| Err(CommandError::Server(ServerRefusal::Error { error, subject: name.clone() }));
+    let take_gifts = |is_on| Command::SetOption(CharacterOption::LetOtherPlayersGiveYouItems, is_on);
+
+    veteran.0.command(birch, take_gifts(false));
+    veteran.0.run(1.0);
+    let give = Command::put(gift, Destination::Onto(taker));
+    assert_eq!(veteran.run(give.clone()), refusal(WeenieError::IsNotAcceptingGiftsRightNow));
+
+    veteran.0.command(birch, take_gifts(true));
+    veteran.0.command(birch, Command::ServerCommand("ci ust 102".into()));
+    veteran.0.run(1.0);
+    assert_eq!(veteran.run(give), refusal(WeenieError::CannotCarryAnymore));
+    assert!(veteran.state().owns(gift));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::pinged::{Check, acknowledged};
 use crate::game::request::{Heard, Lane, Plan, Request, Verdict};
 use crate::game::{ChessAction, ChessStage, Game, GameState, Refusal};
-use crate::net::messages::{ChessColor, GameAction, GameEvent, Square};
+use crate::net::messages::{ChessColor, GameAction, GameEvent};
 use crate::space::Guid;
 use std::time::Duration;
 

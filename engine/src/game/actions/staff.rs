@@ -3,8 +3,7 @@
 use super::pinged::{Check, checked};
 use crate::game::request::{Heard, Lane, Plan, Request, Verdict};
 use crate::game::{GameState, StaffAction};
-use crate::net::messages::{Channel, GameAction, GameEvent, WeenieError};
-use crate::space::Position;
+use crate::net::messages::{GameAction, GameEvent, WeenieError};
 
 pub(in crate::game) fn staff(state: GameState<'_>, action: StaffAction) -> Plan {
     let action = match action {

@@ -1,6 +1,6 @@
 //! What an event says of a trade, a house, a game of chess or a portal storm.
 
-use crate::net::messages::{GameEvent, WeenieError};
+use crate::net::messages::GameEvent;
 use crate::space::Guid;
 
 /// A step that either side has taken.

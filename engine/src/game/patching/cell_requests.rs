@@ -3,7 +3,6 @@
 use super::PatchProgress;
 use super::download::unpack;
 use super::patched_dats::{Claim, lacking_files};
-use crate::dat::records::{LandBlock, LandBlockInfo};
 use crate::dat::{DatKind, DataId, Dats, FileChange, Overlay};
 use crate::game::{Event, Game, PatchError, Phase};
 use crate::net::messages::{ClientMessage, PatchFile};

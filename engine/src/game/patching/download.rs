@@ -2,7 +2,7 @@
 
 use super::PatchProgress;
 use crate::dat::records::Iteration;
-use crate::dat::{DatKind, DataId, Dats, FileChange, Overlay};
+use crate::dat::{DatKind, DataId, Dats, FileChange, Overlay, OverlayTooLarge};
 use crate::game::PatchError;
 use crate::net::messages::{PatchFile, Revision};
 use crate::wire::Wire;

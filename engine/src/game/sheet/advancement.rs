@@ -1,7 +1,7 @@
 //! Experience and skill credits, and what they can buy.
 
 use super::{Sheet, Trait};
-use crate::dat::records::{PropertyAttribute, Skill};
+use crate::dat::records::Skill;
 use crate::game::GameTables;
 use crate::net::messages::{PropertyInt, PropertyInt64, SkillAdvancementClass};
 

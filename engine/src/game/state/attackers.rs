@@ -1,8 +1,8 @@
 //! Who is attacking the player. The server names an attacker's object only when that changes, and else just its name.
 
 use super::GameState;
-use super::interactions::push_within_limit;
 use crate::game::Game;
+use crate::game::limits::push_within_limit;
 use crate::net::messages::{GameEvent, PropertyInstanceId, ServerMessage};
 use crate::space::Guid;
 use crate::world::WorldObject;

@@ -186,8 +186,7 @@ impl GameState<'_> {
 
     /// The carried stacks that have a worth, least first. ACE passes over what is offered in a trade.
     fn stacks(self, worth_of: impl Fn(&WorldObject) -> Option<u64>) -> Vec<Stack> {
-        let offered = self.interactions.trade.as_ref().map_or(&[][..], |trade| &trade.ours.items);
-        let free = self.carried().filter(|item| !offered.contains(&item.guid));
+        let free = self.carried().filter(|item| !self.is_offered(item.guid));
         let stack = |item: &WorldObject| {
             Some(Stack { item: item.guid, count: item.weenie.count().into(), worth: worth_of(item)? })
         };

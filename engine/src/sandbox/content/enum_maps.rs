@@ -4,8 +4,8 @@ use super::catalog::{Catalog, MASTER_MAP};
 use super::icons::{SIDE, outlined_dots};
 use super::paints::{image, rgb};
 use super::{portal_space, sounds};
+use crate::dat::DataId;
 use crate::dat::records::{EnumIDMap, ItemType, PixelFormat, RenderSurface};
-use crate::dat::{DataId, Id};
 use crate::land::{EnumGroup, NO_BIT, SpellOverlay, UiAsset};
 use crate::net::messages::UiEffects;
 

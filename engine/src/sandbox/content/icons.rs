@@ -182,7 +182,8 @@ const DRAWINGS: [(Icon, &[Stroke]); 53] = [
     (Icon::Beast, &[([9, 19], [8, 27], 1.5, PALE), ([20, 19], [21, 27], 1.5, PALE), ([9, 16], [20, 16], 4.5, PALE), ([23, 10], [28, 12], 2.8, PALE)]),
 ];
 
-/// Later strokes lie over earlier ones. Each is shaded as if round and has a dark edge, and `outline` goes round them all.
+/// Later strokes lie over earlier ones. Each is shaded as if round and has a dark edge, and `outline` goes round them
+/// all.
 fn paint(strokes: &[Stroke], outline: [u8; 4], point: Vec2) -> [u8; 4] {
     const EDGE: f32 = 0.5;
     const OUTLINE_WIDTH: f32 = 1.2;

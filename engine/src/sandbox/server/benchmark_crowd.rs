@@ -1,4 +1,5 @@
-//! A crowd with no server, for timing and testing a world by itself: torch-bearers in different colours, who run along the east road with full physics.
+//! A crowd with no server, for timing and testing a world by itself: torch-bearers in different colours, who run along
+//! the east road with full physics.
 
 use super::actor::Actor;
 use super::item::Item;
@@ -22,6 +23,7 @@ const RUN_RATE: f32 = 3.0;
 /// Runners start this many metres above the ground.
 const CLEARANCE: f32 = 0.05;
 
+/// A world full of runners.
 pub struct BenchmarkCrowd {
     world: World,
 }

@@ -69,13 +69,15 @@ pub(super) struct SavedCharacter {
     pub unspent: u64,
     pub credits: u32,
     pub spells: BTreeSet<SpellId>,
-    /// Each enchantment is paired with the time at which it was cast, in seconds. Out of the world, that counts from when
-    /// the character left it.
+    /// Each enchantment is paired with the time at which it was cast, in seconds. Out of the world, that counts from
+    /// when the character left it.
     pub enchantments: Vec<(Enchantment, f64)>,
     pub options: PlayerOptions,
     pub friends: BTreeSet<Guid>,
     pub squelched: BTreeSet<Guid>,
+    /// This and `vassals` are set together, by `ServerWorld::link_to_patron`.
     pub patron: Option<Guid>,
+    pub vassals: BTreeSet<Guid>,
     pub lifestone: Option<Position>,
     /// The quests that it has done, by name.
     pub quests: BTreeSet<String>,
@@ -141,6 +143,7 @@ impl SavedCharacter {
             friends: BTreeSet::new(),
             squelched: BTreeSet::new(),
             patron: None,
+            vassals: BTreeSet::new(),
             lifestone: None,
             quests: BTreeSet::new(),
             properties: Properties::default(),

@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 /// The duration of vitae, and of a spell that an item grants.
 const ENDLESS: f64 = -1.0;
 
-/// The values that count for a figure. Each of `spells` has its category and power, and in a category the most powerful counts.
+/// The values that count for a figure. Each of `spells` has its category and power, and in a category the most powerful
+/// counts.
 fn strongest(
     spells: impl Iterator<Item = (u32, u32, StatModifier)>,
     kind: EnchantmentTypeFlags,

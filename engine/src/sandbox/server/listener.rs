@@ -18,6 +18,7 @@ const RECEIVE_BUFFER: usize = 4 << 20;
 /// How many free ports are tried for one with a free neighbour.
 const PORT_TRIES: usize = 100;
 
+/// Two neighbouring UDP ports on loopback, as ACE has them.
 pub struct Listener {
     address: SocketAddr,
     sockets: [UdpSocket; 2],
@@ -44,6 +45,7 @@ impl Listener {
         result.map_err(|cause| ServerError::Listen { port, cause })
     }
 
+    /// The first of the two ports, which a client logs in to.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
@@ -122,6 +124,7 @@ pub struct Hosted {
 }
 
 impl Hosted {
+    /// The first of the two ports, which a client logs in to.
     pub fn address(&self) -> SocketAddr {
         self.address
     }

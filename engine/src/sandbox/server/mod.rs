@@ -77,7 +77,7 @@ pub struct Server {
 
 impl Server {
     /// How many other players each one is told of, unless [`Self::with_players_seen`] says otherwise.
-    pub const USUAL_PLAYERS_SEEN: usize = 16;
+    pub const USUAL_PLAYERS_SEEN: usize = ServerWorld::USUAL_PLAYERS_SEEN;
 
     /// New characters begin at `start`, or else where those of retail's Holtburg did.
     pub fn new(blocks: &CollisionBlocks, start: Option<Location>, seed: u64) -> Result<Self, ServerError> {

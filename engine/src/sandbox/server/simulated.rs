@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::{io, time::Duration};
 
+/// Carries a runner's datagrams to a server in the same process.
 pub struct Simulated {
     pub server: Server,
     now: Duration,

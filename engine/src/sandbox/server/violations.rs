@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+/// Something that a client has done and should not have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[non_exhaustive]
 pub enum ProtocolViolation {

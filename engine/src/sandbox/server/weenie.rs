@@ -3,7 +3,7 @@
 use crate::dat::DataId;
 use crate::dat::records::{ItemType, ObjDesc};
 use crate::net::messages::*;
-use crate::sandbox::content::{Icon, Prop};
+use crate::sandbox::content::Icon;
 use crate::space::Position;
 use std::{ops::Deref, sync::Arc};
 
@@ -105,12 +105,6 @@ impl From<Weenie> for Biota {
 
 /// These make the tables in `weenies` read as tables.
 impl Weenie {
-    pub(super) fn portal(class: u32, class_name: &'static str, name: &str, destination: Position) -> Self {
-        let portal = Self::new(class, class_name, name, WeenieType::Portal);
-        let portal = portal.fixture(ItemType::PORTAL, Icon::Recall, Prop::Portal.id().0);
-        portal.ethereal().on_radar().position(PositionType::Destination, destination)
-    }
-
     pub(super) fn new(class: u32, class_name: &'static str, name: &str, weenie_type: WeenieType) -> Self {
         let weenie = Self {
             class: WeenieClassId(class),

@@ -18,6 +18,7 @@ use crate::net::messages::{AmmoType, EquipMask, MaterialType, PhysicsState, Rada
 use crate::net::messages::{PositionType, PropertyBool, PropertyDataId, PropertyFloat, PropertyString};
 use crate::net::messages::{UiEffects as Effects, WeenieClassId, WeenieDescription, WeenieType};
 use crate::sandbox::content::{self, DOOR_MOTIONS, FLAME_BOLT, HEAL_SELF, HUMAN, Icon, ObjectModel, Prop};
+use crate::space::Position;
 use std::sync::LazyLock;
 
 /// Of a school that no character here is trained in.
@@ -42,6 +43,12 @@ static ALL: LazyLock<Vec<Weenie>> = LazyLock::new(|| {
 });
 
 impl Weenie {
+    fn portal(class: u32, class_name: &'static str, name: &str, destination: Position) -> Self {
+        let portal = Self::new(class, class_name, name, WeenieType::Portal);
+        let portal = portal.fixture(ItemType::PORTAL, Icon::Recall, Prop::Portal.id().0);
+        portal.ethereal().on_radar().position(PositionType::Destination, destination)
+    }
+
     pub(super) fn all() -> impl Iterator<Item = &'static Self> {
         ALL.iter()
     }

@@ -1,6 +1,6 @@
 //! What the blows of players, monsters and pets have in common.
 
-use crate::net::messages::{AttackConditions, DamageType, SpellId};
+use crate::net::messages::{AttackConditions, DamageReport, DamageType, SpellId};
 use std::time::Duration;
 
 /// From the start of a swing to its blow, and from there to its end.
@@ -25,7 +25,7 @@ impl Hit {
         Self { spell: Some(spell), ..Self::plain(kind, damage) }
     }
 
-    fn report(&self, max_health: u32) -> DamageReport {
+    pub(super) fn report(&self, max_health: u32) -> DamageReport {
         DamageReport {
             r#type: self.kind,
             damage: self.damage,

@@ -49,8 +49,8 @@ impl ServerWorld {
         Duration::try_from_secs_f32(seconds).unwrap_or_default()
     }
 
-    /// Makes an actor play a motion once, and says how long that takes. From a state it is then sent back to rest, unless
-    /// it is dead.
+    /// Makes an actor play a motion once, and says how long that takes. From a state it is then sent back to rest,
+    /// unless it is dead.
     pub(super) fn play_motion(&mut self, actor: Guid, motion: MotionCommand) -> Duration {
         self.hold_motion(actor, motion, 1.0);
         let length = self.motion_length(actor, motion);

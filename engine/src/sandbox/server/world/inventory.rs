@@ -142,7 +142,8 @@ impl ServerWorld {
         self.packs(player).map(|pack| self.free_places(player, pack)).sum()
     }
 
-    /// Puts an item in the first of a player's packs that has room, and describes it first, as the client may not know it.
+    /// Puts an item in the first of a player's packs that has room, and describes it first, as the client may not know
+    /// it.
     pub(super) fn receive(&mut self, player: Guid, item: Item) {
         let pack = self.packs(player).find(|pack| item.is_pack() || self.free_places(player, *pack) > 0).flatten();
         let item = Item { pack, ..item };

@@ -172,6 +172,8 @@ fn standing_place(blocks: &CollisionBlocks, location: Location) -> Result<Positi
 }
 
 impl ServerWorld {
+    pub(super) const USUAL_PLAYERS_SEEN: usize = 16;
+
     pub(super) fn new(
         blocks: &CollisionBlocks,
         tables: Arc<GameTables>,
@@ -199,7 +201,7 @@ impl ServerWorld {
             pursuits: BTreeMap::new(),
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
             tables,
-            visibility: visibility::Visibility::new(blocks.assets().clone(), super::Server::USUAL_PLAYERS_SEEN),
+            visibility: visibility::Visibility::new(blocks.assets().clone(), Self::USUAL_PLAYERS_SEEN),
             delayed: Default::default(),
             injected_faults: Default::default(),
             last_dynamic: FIRST_DYNAMIC,

@@ -55,7 +55,8 @@ impl ServerWorld {
         }
         if let Some(spell) = hit.spell {
             // ACE tells of a spell's damage only in words.
-            let (name, points) = (self.tables.spell_name(spell), hit.damage);
+            let name = self.tables.spell_name(spell);
+            let points = hit.damage;
             let text = match hit.kind {
                 DamageType::HEALTH => format!("With {name} you drain {points} points of health from {defender_name}."),
                 _ => format!("You blast {defender_name} for {points} points with {name}."),

@@ -119,7 +119,7 @@ impl ServerWorld {
             // Two programs can each keep one half of a ring of patrons.
             let patron = record.patron.as_ref().and_then(id_of);
             let patron = patron.filter(|patron| self.monarch(*patron) != listed.character_id);
-            self.characters.entry(listed.character_id).and_modify(|character| character.patron = patron);
+            self.link_to_patron(listed.character_id, patron);
         }
         Ok(())
     }

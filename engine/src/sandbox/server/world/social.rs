@@ -64,11 +64,7 @@ impl ServerWorld {
     }
 
     fn vassals(&self, player: Guid) -> Vec<Guid> {
-        self.characters
-            .iter()
-            .filter(|(_, character)| character.patron == Some(player))
-            .map(|(guid, _)| *guid)
-            .collect()
+        self.characters.get(&player).into_iter().flat_map(|character| &character.vassals).copied().collect()
     }
 
     /// Those who hear a channel of the player's allegiance. With none named, all its members.
@@ -83,14 +79,32 @@ impl ServerWorld {
                 .flat_map(|patron| [self.vassals(patron), vec![patron]].concat())
                 .collect(),
             _ => {
-                self.characters.keys().copied().filter(|member| self.monarch(*member) == self.monarch(player)).collect()
+                let mut members = Vec::new();
+                let mut waiting = vec![self.monarch(player)];
+                while let Some(member) = waiting.pop() {
+                    members.push(member);
+                    waiting.extend(self.vassals(member));
+                }
+                members.sort_unstable();
+                members
             }
         }
     }
 
+    /// Changes a character's patron and tells nobody. It gives the one before.
+    pub(super) fn link_to_patron(&mut self, vassal: Guid, patron: Option<Guid>) -> Option<Guid> {
+        let before = std::mem::replace(&mut self.characters.get_mut(&vassal)?.patron, patron);
+        if let Some(former) = before.and_then(|former| self.characters.get_mut(&former)) {
+            former.vassals.remove(&vassal);
+        }
+        if let Some(patron) = patron.and_then(|patron| self.characters.get_mut(&patron)) {
+            patron.vassals.insert(vassal);
+        }
+        before
+    }
+
     pub(super) fn set_patron(&mut self, vassal: Guid, patron: Option<Guid>) {
-        let before =
-            self.characters.get_mut(&vassal).and_then(|character| std::mem::replace(&mut character.patron, patron));
+        let before = self.link_to_patron(vassal, patron);
         for player in [vassal].into_iter().chain(patron).chain(before) {
             self.describe_allegiance(player);
             if Some(player) != patron {

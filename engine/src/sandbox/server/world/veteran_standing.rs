@@ -54,8 +54,8 @@ impl ServerWorld {
         for (place, (name, level, patron)) in FOLLOWERS.into_iter().enumerate() {
             let mut character = SavedCharacter::new(name.into(), None, None);
             character.level = level;
-            character.patron = Some(patron.map_or(veteran, follower));
             self.characters.insert(follower(place), character);
+            self.link_to_patron(follower(place), Some(patron.map_or(veteran, follower)));
             self.standing(follower(place)).passed_up = level.pow(3) * 97;
         }
         let rules = self.allegiances.entry(veteran).or_default();
