@@ -4,6 +4,7 @@
 //! which the server leads or turns the player, or for which the player stays in portal space of its own accord.
 
 use super::portal_space::Arrival;
+use super::{AnswerOutcome, AnswerTime, TimedRequest};
 use super::{CommandError, CommandId, CommandResult, Ending, Event, Game, GameState, Phase};
 use crate::net::messages::GameAction;
 use crate::world::Kind;
@@ -13,34 +14,7 @@ use std::time::Duration;
 /// those of a recall, take 15 s.
 const OVERDUE_AFTER: Duration = Duration::from_secs(20);
 
-/// What the server was asked for.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize, strum::IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum TimedRequest {
-    /// From the first datagram to the list of characters.
-    Login,
-    /// From the choice of a character until it stands in the world.
-    EnterWorld,
-    /// Of anything but a portal, alone or on something else.
-    Use,
-    /// Of the player's spell or a wand's own.
-    Cast,
-    /// From the use of a portal, a recall, or else the server's announcement, until the player stands in the world.
-    Teleport,
-}
-
 impl TimedRequest {
-    /// In the order in which a player meets them.
-    pub const ALL: [Self; 5] = [Self::Login, Self::EnterWorld, Self::Use, Self::Cast, Self::Teleport];
-
-    /// As JSON has it.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
     fn of(action: &GameAction, state: GameState<'_>) -> Option<Self> {
         let is_portal = |object| state.weenie(object).is_some_and(|weenie| Kind::of(weenie) == Kind::Portal);
         let has_own_spell = |object| state.weenie(object).is_some_and(|weenie| weenie.caster_spell().is_some());
@@ -59,24 +33,6 @@ impl TimedRequest {
             _ => return None,
         })
     }
-}
-
-/// How a timed request ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum AnswerOutcome {
-    Done,
-    Refused,
-    /// No answer came in time, or before the connection was lost.
-    TimedOut,
-}
-
-/// One request, and how long it waited for the server.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct AnswerTime {
-    pub request: TimedRequest,
-    pub outcome: AnswerOutcome,
-    pub time: Duration,
 }
 
 /// The timing of one request that has not ended.

@@ -52,7 +52,6 @@ mod tick;
 
 #[cfg(feature = "script")]
 pub(crate) use actions::group_salvage;
-pub use answer_times::{AnswerOutcome, AnswerTime, TimedRequest};
 pub use audience::Audience;
 pub use chargen::{Draft, Features, Flaw, Garment, Tint};
 pub use chat_commands::is_built_in_command;
@@ -60,6 +59,7 @@ pub use chat_line::{ChatLine, Topic};
 pub use command::*;
 pub use emotes::{Gesture, Posture};
 pub use ending::{Ending, PatchError};
+pub use event::{AnswerOutcome, AnswerTime, TimedRequest};
 pub use event::{BlowDirection, BotMessage, Damage, Event, EventKind, SocialList};
 pub use event::{ChessChange, Confirmation, HouseChange, InteractionKind, PortalStorm, Prompt, TradeChange};
 pub use examination::{

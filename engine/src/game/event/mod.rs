@@ -1,10 +1,12 @@
 //! The one stream that tells of all that changes. Panels, scripts, `botctl stdio` and tests hear the same events.
 
+mod answers;
 mod changes;
 mod dialogs;
 mod json;
 mod kind;
 
+pub use answers::{AnswerOutcome, AnswerTime, TimedRequest};
 pub use changes::{ChessChange, HouseChange, PortalStorm, TradeChange};
 pub use dialogs::{Confirmation, InteractionKind, Prompt};
 pub use kind::EventKind;
@@ -113,7 +115,7 @@ pub enum Event {
     /// Only after [`super::Command::SetProbes`].
     Probe(Record),
     /// Only after [`super::Game::time_answers`].
-    Answered(super::AnswerTime),
+    Answered(AnswerTime),
 
     // From a driver, which outlasts its games
     /// A game has ended that was not asked to. With no `retry_in`, it is for good.

@@ -24,6 +24,9 @@ const MAIN_PACK_ITEMS: usize = 84;
 /// So many ranks of everything are left to buy.
 const RANKS_LEFT: usize = 4;
 
+/// Its base skill with missile weapons is too low for the better ones that loot has.
+const SKILL_FOR_OWN_LAUNCHERS: u32 = 330;
+
 /// Enough to take up Fletching and Summoning.
 const SPARE_CREDITS: u32 = 12;
 
@@ -259,7 +262,10 @@ impl Outfitter<'_> {
             "atlatl",
             "orb",
         ] {
-            let weapon = self.magical(class_name);
+            let mut weapon = self.magical(class_name);
+            if weapon.is(WeenieType::MissileLauncher) {
+                weapon = weapon.ints([(PropertyInt::WieldDifficulty, SKILL_FOR_OWN_LAUNCHERS)]);
+            }
             self.add(weapon);
         }
         #[rustfmt::skip]
