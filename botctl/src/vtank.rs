@@ -55,7 +55,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         options.crowd == swarm::CrowdOptions::default(),
         "--ramp, --threads, --shard, --result and --metrics are for a swarm; add -n"
     );
-    let settings = Settings { keeps_all_events: false, ..Settings::default() };
+    let settings = Settings { keeps_events: false, ..Settings::default() };
     let mut setup = options.setup.start_with(settings, log_what_matters)?;
     let bot = setup.runner.pool.add(setup.login.clone());
     let player = plan.start(&bot);

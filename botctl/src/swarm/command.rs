@@ -135,7 +135,7 @@ impl Run<'_> {
         let metrics = self.crowd.metrics.as_deref().map(serve).transpose()?;
         let settings = Settings {
             is_predicting: false,
-            keeps_all_events: matches!(activity, Activity::Script(_)),
+            keeps_events: matches!(activity, Activity::Script(_)),
             times_answers: true,
             ..Settings::default()
         };

@@ -3,7 +3,7 @@
 use super::bot_state::{BotState, Connection};
 use super::inbox::Searched;
 use super::sharing::Guest;
-use super::{Failure, Login, Subscription, poll_once};
+use super::{Failure, Login, Subscription, next_tick, poll_once};
 use crate::game::{
     BotMessage, Command, CommandError, CommandId, CommandResult, Ending, Event, EventKind, Game, GameState, Phase,
     Refusal,
@@ -30,13 +30,6 @@ pub struct BotStatistics {
     pub disconnects: u32,
     pub has_entered_world: bool,
     pub metres_walked: f64,
-}
-
-/// Waits until the runner has ticked once.
-pub async fn next_tick() {
-    let mut has_waited = false;
-    std::future::poll_fn(|_| if std::mem::replace(&mut has_waited, true) { Poll::Ready(()) } else { Poll::Pending })
-        .await;
 }
 
 /// A command that is being waited for. If the wait is dropped, the command is cancelled.

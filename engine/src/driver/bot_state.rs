@@ -2,8 +2,8 @@
 
 use super::inbox::Inbox;
 use super::messages::Mailbox;
-use super::pool::Shared;
 use super::reconnection::Reconnection;
+use super::shared::Shared;
 use super::sharing::Sharing;
 use super::subscription::Subscribers;
 use super::throttle::Throttle;
@@ -335,7 +335,7 @@ impl BotState {
         }
         let now = self.now();
         self.sharing.tell_guests(kind, &event, now);
-        if self.shared.settings.keeps_all_events
+        if self.shared.settings.keeps_events
             && let Some(note) = self.inbox.push(kind, event, true, now)
         {
             self.publish(note);

@@ -1,6 +1,6 @@
 //! The events that wait to be waited for.
 
-use super::messages::MOST_UNDELIVERED;
+use super::message_error::MOST_UNDELIVERED;
 use crate::game::{Event, EventKind};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -29,7 +29,7 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    /// Keeps an event. `keeps_all` is false for a bot that has no script to answer tells. Now and then, it gives a note
+    /// Keeps an event. `keeps_all` is false for a plugin, which seldom answers tells. Now and then, it gives a note
     /// for the log when it has dropped an event of a kind that has been asked for.
     pub(super) fn push(&mut self, kind: EventKind, event: Event, keeps_all: bool, now: Duration) -> Option<Event> {
         let most = match kind {
@@ -98,9 +98,9 @@ fn tells_outlast_a_flood_and_a_loss_is_noted_once_in_a_while() {
     assert_eq!(scripted.take(&[EventKind::Chat], &mut Searched::default(), |_| true).unwrap().to_string(), "0");
     assert_eq!([0, 59, 60].map(|seconds| flood(&mut scripted, 9, true, seconds)), [1, 0, 1]);
 
-    let mut wanderer = Inbox::default();
-    assert_eq!(flood(&mut wanderer, 1000, false, 0), 0);
-    assert_eq!(wanderer.by_kind[&EventKind::Tell].len(), MOST_LOGGED);
+    let mut plugin = Inbox::default();
+    assert_eq!(flood(&mut plugin, 1000, false, 0), 0);
+    assert_eq!(plugin.by_kind[&EventKind::Tell].len(), MOST_LOGGED);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Messages between bots, which go by the names of their characters and never near the server.
 
+use super::message_error::{LARGEST_MESSAGE, MOST_UNDELIVERED, MessageError};
 use super::spool::Spool;
 use crate::game::BotMessage;
 use crate::wire::printable;
@@ -9,31 +10,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-/// In bytes of JSON.
-pub(super) const LARGEST_MESSAGE: usize = 16 << 10;
-/// For one bot, and for one other process.
-pub(super) const MOST_UNDELIVERED: usize = 1024;
 const COLLECT_EVERY: Duration = Duration::from_millis(100);
-
-/// Why a message was not sent.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum MessageError {
-    #[error("a message may come to {} KiB", LARGEST_MESSAGE >> 10)]
-    TooLarge,
-    #[error("no bot on this machine plays \"{}\" on this server", printable(.0))]
-    NoSuchBot(String),
-    #[error("{MOST_UNDELIVERED} messages are waiting for that bot already")]
-    Full,
-    #[error("cannot reach the bots of other processes: {}", printable(.0))]
-    Files(String),
-}
-
-impl From<io::Error> for MessageError {
-    fn from(error: io::Error) -> Self {
-        Self::Files(error.to_string())
-    }
-}
 
 type Queue = Arc<Mutex<Vec<Arc<BotMessage>>>>;
 

@@ -1,27 +1,19 @@
 //! The loop: take in datagrams, tick every game, send what they have to say, and let the work go on.
 
 use super::sockets::address_of;
-use super::{Bot, BotPool, Delivery, Failure, Seat, Transport};
+use super::{Bot, BotPool, Delivery, Failure, Seat, Task, Transport, poll_once};
 use crate::capture::Recorder;
 use crate::game::{Ending, Game, TICK};
 use crate::net::Transmit;
-use std::pin::{Pin, pin};
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll, Waker};
+use std::task::Poll;
 use std::time::Duration;
 
 /// Datagrams are taken in after this many bots' ticks too, so that a long tick adds little to their round trips.
 const BOTS_BETWEEN_RECEIVES: usize = 128;
 const RECORDED_SEAT: Seat = Seat(0);
-
-/// Work that goes on a little after each tick.
-pub type Task<T> = Pin<Box<dyn Future<Output = T>>>;
-
-/// Lets work go on until it next waits for a tick. Nothing needs waking, as everything is polled after each tick.
-pub fn poll_once<F: Future + ?Sized>(work: Pin<&mut F>) -> Poll<F::Output> {
-    work.poll(&mut Context::from_waker(Waker::noop()))
-}
 
 /// How well a runner has kept time.
 #[derive(Debug, Clone, Copy, Default)]

@@ -1,15 +1,9 @@
 //! A runner with one seat, or a replay, on a thread of its own. A slow frame or a dragged window then never starves
 //! the connection.
 
-use super::{Bot, BotPool, Login, Progress, Replay, Runner, Seek, Settings, Sockets, Task, poll_once};
+use super::{Bot, BotPool, Login, Replay, Runner, Seek, Settings, Snapshot, Sockets, Task, poll_once};
 use crate::capture::Recorder;
-use crate::game::{
-    Command, Ending, Event, Game, GameState, PatchProgress, PatchedDats, Phase, Skipped, StateSnapshot, TICK,
-};
-use crate::net::Traffic;
-use crate::physics::CollisionBlocks;
-use crate::probe::Probes;
-use crate::world::{Overlay, RenderSnapshot};
+use crate::game::{Command, Ending, Event, Game, PatchedDats, Phase, TICK};
 use std::cell::RefCell;
 use std::io;
 use std::net::SocketAddr;
@@ -22,73 +16,6 @@ use std::time::{Duration, Instant};
 
 /// A replay that is on its way to another moment looks for new requests after this many ticks.
 const TICKS_OF_A_SEEK_STEP: u32 = 300;
-
-/// The game after one of its ticks.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Snapshot {
-    /// What there is to draw. `None` until the player is somewhere.
-    pub scene: Option<RenderSnapshot>,
-    /// From 0 to 1, while a jump is being charged.
-    pub jump_charge: Option<f32>,
-    /// Only after [`Command::SetOverlay`].
-    pub overlay: Option<Arc<Overlay>>,
-    /// The probes that are on.
-    pub probes: Probes,
-    /// `None` in live play.
-    pub replay: Option<Progress>,
-    /// What the player is waiting for the server to send.
-    pub patching: Option<PatchProgress>,
-    /// Whether the server has said nothing for longer than one that is there would.
-    pub is_server_silent: bool,
-    /// `None` in a replay.
-    pub traffic: Option<Traffic>,
-    /// The time to the server and back, as it was last measured.
-    pub round_trip: Option<Duration>,
-    /// How many messages could not be used.
-    pub skipped: Skipped,
-    /// The land and the assets. After a patch these are new ones, and all that was built from the old must be again.
-    pub blocks: Arc<CollisionBlocks>,
-    state: Arc<StateSnapshot>,
-}
-
-impl Snapshot {
-    /// Of a game in live play.
-    pub fn of(game: &Game) -> Self {
-        Self {
-            scene: game.render_snapshot(),
-            jump_charge: game.jump_charge(),
-            overlay: game.world().overlay().map(Arc::new),
-            probes: game.world().probes(),
-            replay: None,
-            patching: game.patch_progress(),
-            is_server_silent: game.is_server_silent(),
-            traffic: game.traffic(),
-            round_trip: game.round_trip(),
-            skipped: game.skipped(),
-            blocks: game.world().blocks().clone(),
-            state: Arc::new(game.state().snapshot()),
-        }
-    }
-
-    fn of_replay(replay: &Replay) -> Self {
-        Self { replay: Some(replay.progress()), ..Self::of(&replay.game) }
-    }
-
-    /// This snapshot, with all that moves only `share` of the way here from an earlier one.
-    pub fn blended_from(&self, earlier: &Self, share: f32) -> Self {
-        let mut blended = self.clone();
-        if let (Some(scene), Some(earlier)) = (&mut blended.scene, &earlier.scene) {
-            scene.rewind(earlier, share);
-        }
-        blended
-    }
-
-    /// The state as it was after that tick.
-    pub fn state(&self) -> GameState<'_> {
-        self.state.state()
-    }
-}
 
 /// The last two snapshots, when the later one was taken, and how long it is until the next.
 #[derive(Clone)]

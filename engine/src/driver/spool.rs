@@ -3,7 +3,7 @@
 //! Each process has a folder under `messages`. It holds the lock of the file `lock` there for as long as it lives,
 //! keeps an empty file for each of its bots, and empties `inbox`. A message is written elsewhere and then moved in.
 
-use super::messages::{LARGEST_MESSAGE, MOST_UNDELIVERED, MessageError};
+use super::message_error::{LARGEST_MESSAGE, MOST_UNDELIVERED, MessageError};
 use crate::files::{create_private_folder, escaped_name, read_text};
 use crate::game::BotMessage;
 use crate::space::Guid;

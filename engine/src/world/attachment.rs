@@ -2,7 +2,7 @@
 //!
 //! A held item stores no cell. Its cell is looked up through its holder, so the two cannot differ.
 
-use super::object::Place;
+use super::object::{Hold, Place};
 use super::{MOST_OBJECTS, World, WorldObject};
 use crate::dat::records::{ParentLocation, Placement};
 use crate::net::messages::{Parenting, PhysicsDescription, SequenceNumber};
@@ -15,15 +15,6 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(super) const DEEPEST: usize = 8;
 /// How many claims on one child may wait. With its parent unknown, a stale one cannot be told from the good one.
 const MOST_CLAIMS: usize = 4;
-
-/// How an item hangs from another object.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Hold {
-    pub parent: Guid,
-    pub location: ParentLocation,
-    /// What the probe last said. `None` until the attachment has been announced, which takes a cell.
-    announced: Option<CellId>,
-}
 
 /// The server's word that a child hangs from a parent.
 #[derive(Debug, Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Which container each item is in, or who wields it. This is often told before the item itself is.
 
-use super::{EventQueue, MOST_OBJECTS, ObjectEvent};
+use super::{EventQueue, ItemLocation, MOST_OBJECTS, ObjectEvent};
 use crate::net::messages::*;
 use crate::space::Guid;
 use rustc_hash::FxHashMap;
@@ -8,24 +8,6 @@ use std::{collections::BTreeMap, sync::Arc};
 
 /// Items beyond this many in one keeper's charge are ignored. A main pack holds 102.
 const MOST_KEPT: usize = 1024;
-
-/// Where an item is, if it is not on the ground.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ItemLocation {
-    /// In this container, which for a main pack is its owner.
-    In(Guid),
-    /// Held or worn.
-    Wielded { by: Guid, slots: EquipMask },
-}
-
-impl ItemLocation {
-    /// The container or the wielder.
-    pub fn keeper(self) -> Guid {
-        let (Self::In(keeper) | Self::Wielded { by: keeper, .. }) = self;
-        keeper
-    }
-}
 
 /// Who keeps each item. A clone shares its tables until one of them changes.
 #[derive(Clone, Default)]

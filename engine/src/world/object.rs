@@ -1,8 +1,8 @@
 //! One live object.
 
+use super::locomotion::Locomotion;
 use super::properties::DescribedPhysics;
-use super::{Hold, locomotion::Locomotion};
-use crate::dat::records::{ItemType, MotionCommand, MotionIndex, MotionTable, ObjDesc, Placement};
+use crate::dat::records::{ItemType, MotionCommand, MotionIndex, MotionTable, ObjDesc, ParentLocation, Placement};
 use crate::dat::{DataId, Id};
 use crate::effects::EffectTables;
 use crate::land::{Assets, Model};
@@ -19,6 +19,15 @@ use std::sync::Arc;
 pub struct ModelAppearance {
     pub model: DataId,
     pub changes: ObjDesc,
+}
+
+/// How an item hangs from another object.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Hold {
+    pub parent: Guid,
+    pub location: ParentLocation,
+    /// What the probe last said. `None` until the attachment has been announced, which takes a cell.
+    pub(super) announced: Option<CellId>,
 }
 
 #[derive(Clone)]

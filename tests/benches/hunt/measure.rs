@@ -173,7 +173,7 @@ fn crowd() -> anyhow::Result<()> {
     let folder = std::env::var("ACDREAM_CONFORMANCE_DIR").context("ACDREAM_CONFORMANCE_DIR is not set")?;
     let loot = Arc::new(LootProfile::open(&Path::new(&folder).join(LOOT_PROFILE))?);
     let server = TimedServer { server: Simulated::new(veteran_server()), seconds: 0.0 };
-    let settings = Settings { is_predicting: false, keeps_all_events: false, ..Settings::default() };
+    let settings = Settings { is_predicting: false, keeps_events: false, ..Settings::default() };
     let pool = BotPool::new(sandbox_blocks(), settings, |_, _| {});
     let mut runner = Runner::new(pool.clone(), Box::new(server));
     let players = Rc::default();
