@@ -19,11 +19,10 @@ struct Stage {
 }
 
 impl Stage {
-    /// In the world, with the view narrowed again after the tunnel.
+    /// In the world, with no tunnel before it.
     fn new() -> Self {
         let mut stage = Self::entering();
-        stage.picture();
-        stage.frame_after(1.0);
+        stage.presenter.wait_left = 0.0;
         stage
     }
 
