@@ -207,6 +207,6 @@ fn players_seen(state: GameState<'_>) -> u64 {
 }
 
 fn is_in_world(bot: &Bot) -> bool {
-    let game = bot.game();
-    game.phase() == Phase::Playing && !game.is_server_silent()
+    // One that is passing through a portal counts, or a load test would seem to lose bots all the time.
+    bot.is_connected() && !bot.game().is_server_silent()
 }

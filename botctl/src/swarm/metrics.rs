@@ -51,7 +51,7 @@ impl fmt::Display for Exposition<'_> {
         let summary = Summary::of(tally);
         let plain = [
             ("bots", "gauge", "Bots in this process's share of the swarm.", tally.bots as f64),
-            ("bots_in_world", "gauge", "Bots that are playing now.", tally.in_world as f64),
+            ("bots_in_world", "gauge", "Bots that are playing or in a portal now.", tally.in_world as f64),
             ("bots_failed_total", "counter", "Bots that have failed for good.", tally.failed as f64),
             ("disconnects_total", "counter", "Connections lost from the world.", tally.disconnects as f64),
             ("walked_meters_total", "counter", "Distance covered by all bots.", summary.metres_walked),

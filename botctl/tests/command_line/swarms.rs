@@ -18,16 +18,16 @@ fn bots_on_different_threads_share_messages_and_stores_and_stay_until_all_are_do
         bot:store("shared"):update("count", function(count) return (count or 0) + 1 end)
         if bot.account == "bot0" then return end
         if bot.account == "bot1" then
-          while not bot:send("Botc", "hello") do bot:sleep(0.1) end
+          while not bot:send("Bot2", "hello") do bot:sleep(0.1) end
           return
         end
         assert(bot:wait_for("message", 60).data == "hello")
         while bot:store("shared"):get("count") < 3 do bot:sleep(0.1) end
         bot:sleep(0.5)
-        assert(bot:send("Bota", "are you there"))
+        assert(bot:send("Bot0", "are you there"))
     "#;
     let data = tempfile::tempdir().unwrap();
-    let mut command = botctl(&words("swarm -n 3 --threads 3 given --sandbox --json"));
+    let mut command = botctl(&words("swarm -n 3 --threads 3 given --duration 300 --sandbox --json"));
     command.env("ACDREAM_DATA_DIR", data.path());
     let outcome = finish(command, script);
     let figures = outcome.json();

@@ -84,7 +84,7 @@ fn outcomes(answers: &[AnswerTime]) -> Vec<(TimedRequest, AnswerOutcome)> {
 #[test]
 fn each_time_grows_by_the_servers_delay_for_each_exchange_in_it() {
     const ROUND: &str = r#"
-        assert(bot:use("Watchman"))
+        assert(bot:use("Innkeeper"))
         assert(bot:cast("Strength Self I"))
         assert(bot:use("Portal to the Crypt"))
     "#;
@@ -93,11 +93,14 @@ fn each_time_grows_by_the_servers_delay_for_each_exchange_in_it() {
     let slow = LoadTest::new(delay).play(ROUND);
     assert_eq!(outcomes(&prompt), TimedRequest::ALL.map(|request| (request, AnswerOutcome::Done)));
     assert_eq!(outcomes(&slow), outcomes(&prompt));
+    // A login also waits for its reply to be repeated, unless the delay gives the server time to check the password.
+    assert!((2 * delay..3 * delay).contains(&slow[0].time), "{slow:?}");
     let exchanges = slow
         .iter()
         .zip(&prompt)
+        .skip(1)
         .map(|(slow, prompt)| slow.time.saturating_sub(prompt.time).div_duration_f32(delay).round());
-    assert_eq!(exchanges.collect::<Vec<_>>(), [2.0, 3.0, 1.0, 1.0, 2.0], "{prompt:?}\n{slow:?}");
+    assert_eq!(exchanges.collect::<Vec<_>>(), [3.0, 1.0, 1.0, 2.0], "{prompt:?}\n{slow:?}");
     // The walk to the portal takes seconds, and so does the stay in portal space.
     assert!(prompt[4].time < Duration::from_millis(500), "{prompt:?}");
 }
