@@ -1,13 +1,15 @@
 //! The command line.
 
+use crate::parsing::{dat_kind, one_of, placement};
 use crate::picture_arguments::{ExportArguments, RenderArguments, ViewArguments};
-use crate::target::{Target, hex_digits};
+use crate::selection::Selection;
+use crate::target::Target;
 use acdream_engine::dat::records::{BspKind, Placement};
-use acdream_engine::dat::{DatKind, DataId, RecordKind};
+use acdream_engine::dat::{DatKind, DataId};
 use acdream_engine::sandbox::SandboxFiles;
 use acdream_engine::space::{Location, Position, Sphere};
 use glam::Vec3;
-use std::{ops::RangeInclusive, path::PathBuf};
+use std::path::PathBuf;
 
 /// Look inside Asheron's Call's dat files, and make changes to lay over them. The dats themselves are only ever read.
 #[derive(clap::Parser)]
@@ -74,7 +76,10 @@ pub(crate) enum Action {
         all: bool,
     },
     /// Spells, skills, strings, weenies and so on that hold some text, in any letter case
-    Find { text: String },
+    Find {
+        /// What to look for
+        text: String,
+    },
     /// Every record as JSON Lines, in order of id
     Dump {
         #[command(flatten)]
@@ -109,6 +114,7 @@ pub(crate) enum Action {
     View(ViewArguments),
     /// Decode and re-encode everything; exits 1 if anything fails
     Verify {
+        /// Leave out the encoding
         #[arg(long)]
         decode_only: bool,
     },
@@ -117,9 +123,10 @@ pub(crate) enum Action {
         /// Lines of {id, in}, or - for standard input
         #[arg(required_unless_present = "from", conflicts_with = "from")]
         file: Option<PathBuf>,
-        /// /loc text, or map coordinates
+        /// Where a walk begins, as /loc text or map coordinates
         #[arg(long, value_name = "LOCATION", requires = "to")]
         from: Option<Location>,
+        /// Where the walk should end
         #[arg(long, value_name = "LOCATION", requires = "from")]
         to: Option<Location>,
         /// The mover and the live objects [default: a human, and none]
@@ -147,9 +154,13 @@ pub(crate) enum Action {
         plot: Option<PathBuf>,
     },
     /// Browse the dats in the terminal
-    Browse { id: Option<Target> },
+    Browse {
+        /// What to begin with, as an id in any form
+        id: Option<Target>,
+    },
     /// Write the sandbox's dats. A folder that holds other dats is refused
     Sandbox {
+        /// The folder to write them in
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
         /// Shapes the land around the town
@@ -201,16 +212,6 @@ pub(crate) enum Spot {
     InLandblock(Vec3),
 }
 
-#[derive(clap::Args, Default)]
-pub(crate) struct Selection {
-    /// Only records of this type, such as Setup
-    #[arg(long = "type", value_name = "T", value_parser = record_kind)]
-    pub kind: Option<RecordKind>,
-    /// The digits that ids begin with, or FIRST-LAST, of whole ids or of such digits
-    #[arg(value_parser = id_range)]
-    pub range: Option<RangeInclusive<DataId>>,
-}
-
 #[derive(clap::Args)]
 pub(crate) struct BspArguments {
     #[command(flatten)]
@@ -242,77 +243,6 @@ pub(crate) struct BspArguments {
     /// Only this polygon: its corners, its plane and the nodes that hold it
     #[arg(long, value_name = "N", conflicts_with_all = ["point", "sphere", "at", "depth", "node"])]
     pub polygon: Option<u16>,
-}
-
-/// The ids that begin with some digits.
-fn ids_beginning(text: &str) -> Result<RangeInclusive<DataId>, String> {
-    let start = text.parse::<DataId>()?.0;
-    let open_bits = 4 * 8_usize.saturating_sub(hex_digits(text).len());
-    Ok(DataId(start << open_bits)..=DataId(start << open_bits | ((1 << open_bits) - 1)))
-}
-
-pub(crate) fn id_range(text: &str) -> Result<RangeInclusive<DataId>, String> {
-    /// An id is often written without its leading zero.
-    const WHOLE_ID_DIGITS: usize = 7;
-    const LANDBLOCK_DIGITS: usize = 4;
-    let Some((first, last)) = text.split_once("..").or_else(|| text.split_once(['-', '–'])) else {
-        return ids_beginning(text);
-    };
-    let last = last.trim_start_matches('=');
-    let has_whole_id = [first, last].iter().any(|end| hex_digits(end).len() >= WHOLE_ID_DIGITS);
-    let ids_of = |end: &str| match hex_digits(end).len() {
-        0 if end.trim().is_empty() => Ok(DataId(0)..=DataId(u32::MAX)),
-        length if length == LANDBLOCK_DIGITS || !has_whole_id => ids_beginning(end),
-        _ => end.parse().map(|id| id..=id),
-    };
-    let range = *ids_of(first)?.start()..=*ids_of(last)?.end();
-    if range.is_empty() { Err("the range ends before it begins".into()) } else { Ok(range) }
-}
-
-pub(crate) fn one_of<T: Copy>(
-    text: &str,
-    choices: impl Iterator<Item = (&'static str, T)> + Clone,
-) -> Result<T, String> {
-    let wanted = text.trim().replace(['_', '-'], "");
-    let found = choices.clone().find(|(name, _)| name.eq_ignore_ascii_case(&wanted));
-    let Some((_, choice)) = found else {
-        let names: Vec<&str> = choices.map(|(name, _)| name).collect();
-        return Err(format!("expected one of {}", names.join(", ")));
-    };
-    Ok(choice)
-}
-
-pub(crate) fn dat_kind(text: &str) -> Result<DatKind, String> {
-    one_of(text, DatKind::ALL.into_iter().map(|dat| (dat.name(), dat)))
-}
-
-pub(crate) fn record_kind(text: &str) -> Result<RecordKind, String> {
-    /// The names that ACE and ACViewer have for some types.
-    const OTHER_NAMES: [(&str, RecordKind); 16] = [
-        ("Texture", RecordKind::RenderSurface),
-        ("SetupModel", RecordKind::Setup),
-        ("PaletteSet", RecordKind::PalSet),
-        ("DegradeInfo", RecordKind::GfxObjDegradeInfo),
-        ("RegionDesc", RecordKind::Region),
-        ("CellLandblock", RecordKind::LandBlock),
-        ("ParticleEmitterInfo", RecordKind::ParticleEmitter),
-        ("XpTable", RecordKind::ExperienceTable),
-        ("SecondaryAttributeTable", RecordKind::VitalTable),
-        ("CombatManeuverTable", RecordKind::CombatTable),
-        ("SpellComponentsTable", RecordKind::SpellComponentTable),
-        ("GeneratorTable", RecordKind::ObjectHierarchy),
-        ("BadData", RecordKind::BadDataTable),
-        ("DidMapper", RecordKind::EnumIDMap),
-        ("DualDidMapper", RecordKind::DualEnumIDMap),
-        ("String", RecordKind::LanguageString),
-    ];
-    one_of(text, OTHER_NAMES.into_iter())
-        .or_else(|_| one_of(text, RecordKind::ALL.iter().map(|kind| (kind.name(), *kind))))
-}
-
-pub(crate) fn placement(text: &str) -> Result<Placement, String> {
-    let named = Placement::NAMED.iter().filter_map(|placement| Some((placement.name()?, *placement)));
-    text.trim().parse::<u32>().map(Placement::from).or_else(|_| one_of(text, named))
 }
 
 fn spot(text: &str) -> Result<Spot, String> {

@@ -22,6 +22,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// The parser recurses, so an expression's length is bounded.
 const LONGEST_EXPRESSION: usize = 4096;
 const FILES_AT_A_TIME: usize = 1 << 14;
+/// jaq's own `range`, here `_range`, allocates nothing, so the budget would never stop it.
+const COUNTED_RANGE: &str = "def range($from; $to; $by): _range($from; $to; $by) | [.][];";
 
 type Filter = jaq_core::Filter<JustLut<Val>>;
 
@@ -105,10 +107,12 @@ fn directory_part(code: &str) -> Option<(&str, KeysRead)> {
 
 fn compile(code: &str) -> anyhow::Result<Filter> {
     let arena = Arena::default();
-    let loader = Loader::new(jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()));
+    let range = jaq_core::load::parse(COUNTED_RANGE, |parser| parser.defs()).expect("valid jq");
+    let loader = Loader::new(range.into_iter().chain(jaq_core::defs()).chain(jaq_std::defs()).chain(jaq_json::defs()));
     let modules = loader.load(&arena, jaq_core::load::File { code, path: () }).ok();
     let modules = modules.with_context(|| format!("--where is not valid jq: {code}"))?;
-    let compiler = Compiler::default().with_funs(jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs()));
+    let core = jaq_core::funs().map(|(name, binds, run)| (if name == "range" { "_range" } else { name }, binds, run));
+    let compiler = Compiler::default().with_funs(core.chain(jaq_std::funs()).chain(jaq_json::funs()));
     compiler.compile(modules).map_err(|errors| {
         let names: Vec<&str> = errors.iter().flat_map(|(_, undefined)| undefined).map(|(name, _)| *name).collect();
         anyhow!("--where uses {}, which jq does not define", names.join(", "))

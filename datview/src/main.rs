@@ -1,20 +1,21 @@
 //! datview: look inside Asheron's Call's dat files, and make changes to lay over them.
 
 mod arguments;
-mod browse;
 mod budget;
 mod commands;
 mod condition;
-mod export;
+mod format;
+mod input;
 mod lettering;
 mod output;
+mod parsing;
 mod picture_arguments;
 mod progress;
 mod report;
+mod selection;
 mod source;
 mod subject;
 mod target;
-mod view;
 
 use acdream_engine::cli;
 use std::process::ExitCode;

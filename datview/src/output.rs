@@ -26,6 +26,11 @@ pub(crate) fn safe_json(json: String) -> String {
     if json.is_ascii() && memchr::memchr(DELETE, json.as_bytes()).is_none() { json } else { printable_json(&json) }
 }
 
+/// Whether an error only says that the output's reader has gone.
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
 pub(crate) struct Output {
     pub is_json: bool,
     has_color: bool,

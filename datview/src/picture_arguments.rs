@@ -1,7 +1,8 @@
 //! The command line of `render`, `view` and `export`.
 
-use crate::arguments::{Selection, id_range, one_of, placement, record_kind};
-use crate::export::Format;
+use crate::format::Format;
+use crate::parsing::{id_range, one_of, placement, record_kind};
+use crate::selection::Selection;
 use crate::target::Target;
 use acdream_engine::dat::records::Placement;
 use acdream_engine::dat::{DataId, RecordKind};
@@ -158,8 +159,10 @@ pub(crate) enum Time {
 pub(crate) struct RenderArguments {
     #[command(flatten)]
     pub records: Records,
+    /// The PNG file
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    /// The size of the picture, in pixels
     #[arg(long, value_name = "WxH", default_value = "1024x768", value_parser = parse_size)]
     pub size: [u32; 2],
     /// The size of each picture of a contact sheet
@@ -176,6 +179,7 @@ pub(crate) struct RenderArguments {
 pub(crate) struct ViewArguments {
     /// What to begin with, as an id in any form
     pub id: Option<Target>,
+    /// The size of the window
     #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = parse_size)]
     pub size: [u32; 2],
     #[command(flatten)]

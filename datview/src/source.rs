@@ -1,14 +1,15 @@
 //! The dats that a command reads, and going through their files on all cores.
 
-use crate::arguments::Selection;
 use crate::progress;
+use crate::selection::Selection;
 use acdream_engine::content::{Content, ContentFiles};
 use acdream_engine::dat::{
     AnyRecord, Archive, DatError, DatKind, DataId, Dats, Entry, Overlay, RecordKind, StorageDetails,
 };
 use acdream_engine::land::Assets;
+use acdream_engine::space::CellId;
 use acdream_engine::wire::{Describe, Node, printable};
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
@@ -18,6 +19,8 @@ use std::sync::{Arc, OnceLock};
 
 /// Files are read in batches of about this many bytes, which bounds what waits to be printed.
 const BATCH_BYTES: usize = 4 << 20;
+/// What a file's result takes, however small the file is.
+const OVERHEAD_BYTES: usize = 64;
 
 pub(crate) struct Source {
     pub dats: Arc<Dats>,
@@ -26,6 +29,7 @@ pub(crate) struct Source {
     faults: AtomicUsize,
     content_paths: Vec<PathBuf>,
     content: OnceLock<Content>,
+    assets: OnceLock<Arc<Assets>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -78,6 +82,7 @@ impl Source {
             faults: AtomicUsize::new(0),
             content_paths: Vec::new(),
             content: OnceLock::new(),
+            assets: OnceLock::new(),
         }
     }
 
@@ -121,7 +126,7 @@ impl Source {
     }
 
     pub(crate) fn assets(&self) -> Arc<Assets> {
-        Assets::of_any(self.dats.clone())
+        self.assets.get_or_init(|| Assets::of_any(self.dats.clone())).clone()
     }
 
     pub(crate) fn archives(&self) -> impl Iterator<Item = (DatKind, &Archive)> {
@@ -149,28 +154,24 @@ impl Source {
 
     /// A record of the cell dat.
     pub(crate) fn find_cell(&self, id: DataId) -> anyhow::Result<File> {
-        self.first_of([DatKind::Cell].into_iter(), id)
+        self.first_of([DatKind::Cell], id)
     }
 
     /// The record that another names, in whichever dat.
     pub(crate) fn follow(&self, from: &File, id: DataId) -> anyhow::Result<File> {
-        let is_same_landblock = from.dat == DatKind::Cell && from.id().0 >> 16 == id.0 >> 16;
-        self.first_of(
-            is_same_landblock.then_some(DatKind::Cell).into_iter().chain([
-                DatKind::Portal,
-                DatKind::Local,
-                DatKind::HighRes,
-            ]),
-            id,
-        )
+        let is_same_landblock =
+            from.dat == DatKind::Cell && CellId(from.id().0).landblock() == CellId(id.0).landblock();
+        let cell_dat = is_same_landblock.then_some(DatKind::Cell);
+        self.first_of(cell_dat.into_iter().chain([DatKind::Portal, DatKind::Local, DatKind::HighRes]), id)
     }
 
-    fn first_of(&self, mut dats: impl Iterator<Item = DatKind>, id: DataId) -> anyhow::Result<File> {
-        let found =
-            dats.find_map(|dat| self.dats.find(dat, id).map(|entry| Some(File { dat, entry: entry? })).transpose());
-        Ok(found.with_context(|| {
-            format!("there is no record {id} in {}", self.only.map_or("these dats", DatKind::file_name))
-        })??)
+    fn first_of(&self, dats: impl IntoIterator<Item = DatKind>, id: DataId) -> anyhow::Result<File> {
+        for dat in dats {
+            if let Some(entry) = self.dats.find(dat, id)? {
+                return Ok(File { dat, entry });
+            }
+        }
+        bail!("there is no record {id} in {}", self.only.map_or("these dats", DatKind::file_name))
     }
 
     pub(crate) fn payload(&self, file: &File) -> Result<Cow<'_, [u8]>, DatError> {
@@ -238,7 +239,7 @@ impl Source {
     ) -> anyhow::Result<()> {
         let bar = progress::counting(items.len(), "records");
         while !items.is_empty() {
-            let sizes = items.iter().map(|item| file_of(item).entry.size as usize + 64);
+            let sizes = items.iter().map(|item| file_of(item).entry.size as usize + OVERHEAD_BYTES);
             let totals = sizes.scan(0, |bytes, size| Some(std::mem::replace(bytes, *bytes + size)));
             let count = totals.take_while(|before| *before < BATCH_BYTES).count();
             let (batch, rest) = items.split_at(count);

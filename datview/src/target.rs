@@ -1,18 +1,18 @@
 //! The ways of naming a thing on the command line, and the record that each comes to.
 
+use crate::parsing::{LANDBLOCK_DIGITS, hex_digits};
 use crate::source::{File, Source};
 use acdream_engine::content::{Spawn, Weenie};
 use acdream_engine::dat::records::LandBlock;
 use acdream_engine::dat::{DataId, RecordKind};
 use acdream_engine::land::{Fixture, FixtureKind, Landblock};
 use acdream_engine::net::messages::WeenieClassId;
-use acdream_engine::space::{CellId, EntityId, LandblockId, Location, LocationError};
+use acdream_engine::space::{CELLS_PER_SIDE, CellId, EntityId, LandblockId, Location, LocationError};
 use anyhow::{Context, bail};
 use std::sync::Arc;
 
 /// How a weenie is named, here and in what is printed.
 const WEENIE_PREFIX: &str = "weenie:";
-const LANDBLOCK_DIGITS: usize = 4;
 
 /// What the user has named.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,11 +32,6 @@ pub(crate) enum Target {
 /// A weenie as it is named on the command line.
 pub(crate) fn weenie_id(class_id: WeenieClassId) -> String {
     format!("{WEENIE_PREFIX}{}", class_id.0)
-}
-
-pub(crate) fn hex_digits(text: &str) -> &str {
-    let text = text.trim();
-    text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text)
 }
 
 impl std::str::FromStr for Target {
@@ -149,7 +144,8 @@ impl Source {
         };
         // A land cell has no record of its own.
         let cell = CellId(id.0);
-        let is_land_cell = (1..=64).contains(&cell.index()) && RecordKind::by_range(id).is_none();
+        let is_land_cell =
+            (1..=CELLS_PER_SIDE.pow(2)).contains(&cell.index().into()) && RecordKind::by_range(id).is_none();
         Ok(if is_land_cell && is_there(record_of_cell(cell)) { record_of_cell(cell) } else { id })
     }
 

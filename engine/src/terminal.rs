@@ -92,3 +92,18 @@ impl Drop for Screen {
         let _ = ratatui::try_restore();
     }
 }
+
+/// Puts the terminal back, if a [`Screen`] has it, for a program that must end where it stands.
+#[cfg(unix)]
+pub(crate) fn put_back_at_once() {
+    use crossterm::{cursor, terminal};
+    use std::os::fd::AsFd;
+    if !terminal::is_raw_mode_enabled().unwrap_or(false) {
+        return;
+    }
+    let _ = terminal::disable_raw_mode();
+    // Another thread may hold the lock on standard output.
+    if let Ok(mut output) = io::stdout().as_fd().try_clone_to_owned().map(std::fs::File::from) {
+        let _ = crossterm::execute!(output, DisableMouseCapture, terminal::LeaveAlternateScreen, cursor::Show);
+    }
+}

@@ -1,5 +1,6 @@
 //! Times logscope beside `md5sum`, ripgrep and lnav, in median CPU time, on the sample logs and ACE's captures repeated.
-//! Fails if a target is missed. It needs `rg`, and times lnav if that is installed.
+//! Fails if a target is missed. It needs `rg`, and times lnav if that is installed. Each of those must find as many
+//! lines as logscope does.
 
 #[cfg(unix)]
 fn main() -> anyhow::Result<()> {
@@ -24,7 +25,7 @@ mod unix {
     use acdream_engine::capture::Capture;
     use acdream_tests::cost::{Cost, cost_of};
     use acdream_tests::{corpus, traffic};
-    use anyhow::Result;
+    use anyhow::{Context, Result, ensure};
     use std::io::Write;
     use std::net::{Ipv4Addr, SocketAddrV4};
     use std::process::Command;
@@ -35,8 +36,9 @@ mod unix {
     const MOST_MEGABYTES: f64 = 100.0;
     const BUILDINGS: [&str; 5] = ["building-x", "building-y", "building-z", "building-mixed", "building-whole-ids"];
     const OTHERS: [&str; 4] = ["child-healthy", "child-failing", "other-tags-noise", "rust-client"];
-    /// It is put into a log twenty times.
     const RARE_LINE: &str = "[pes] stop owner=0x8BADF00D note=Zanzibar\n";
+    /// How many times that line is in the log that is searched.
+    const RARE_LINES: usize = 20;
 
     #[derive(Default)]
     pub(crate) struct Targets {
@@ -73,6 +75,14 @@ mod unix {
         Ok(cost)
     }
 
+    /// The cost of a command that must print the rare lines and no others.
+    fn cost_of_search(command: &[&str]) -> Result<Cost> {
+        let output = Command::new(command[0]).args(&command[1..]).output();
+        let found = output.with_context(|| format!("cannot run {}", command[0]))?.stdout;
+        ensure!(found == RARE_LINE.repeat(RARE_LINES).as_bytes(), "{command:?} did not find the rare lines");
+        cost_of(command)
+    }
+
     pub(crate) fn time_reports(targets: &mut Targets) -> Result<()> {
         let buildings = samples(&BUILDINGS);
         let all = buildings.clone() + &samples(&OTHERS);
@@ -95,18 +105,16 @@ mod unix {
 
     pub(crate) fn time_queries(targets: &mut Targets) -> Result<()> {
         let all = samples(&BUILDINGS) + &samples(&OTHERS);
-        let file = repeated(&[], (all.repeat(SIZE / 20 / all.len()) + RARE_LINE).as_bytes(), SIZE + SIZE / 100)?;
+        let stretch = all.repeat(SIZE / RARE_LINES / all.len()) + RARE_LINE;
+        let file = repeated(&[], stretch.as_bytes(), RARE_LINES * stretch.len())?;
         let path = &file.path().to_string_lossy();
         let md5sum = md5sum("all samples, for queries", path)?;
         for word in ["0x8BADF00D", "Zanzibar"] {
-            let ripgrep = cost_of(&["rg", "-c", word, path])?;
-            println!("  rg -c {word}: {:.3} s", ripgrep.seconds);
-            targets.judge(
-                &format!("query {word}"),
-                &cost_of(&[LOGSCOPE, "query", path, word])?,
-                ("rg", &ripgrep),
-                Some(3.0),
-            );
+            let ripgrep = cost_of_search(&["rg", word, path])?;
+            println!("  rg {word}: {:.3} s", ripgrep.seconds);
+            let ours = cost_of_search(&[LOGSCOPE, "query", path, word])?;
+            targets.judge(&format!("query {word}"), &ours, ("rg", &ripgrep), Some(3.0));
+            compare_with_lnav(word, path, &ours)?;
         }
         let ids: Vec<String> = (1..=30_u32).map(|index| format!("{:#010X}", index.wrapping_mul(0x9E37_79B9))).collect();
         targets.judge(
@@ -119,14 +127,21 @@ mod unix {
         targets.judge("query [resolve]", &text, ("md5sum", &md5sum), None);
         let json = cost_of(&[LOGSCOPE, "query", path, "[resolve]", "--json"])?;
         targets.judge("query [resolve] --json", &json, ("the same as text", &text), Some(3.0));
-        if Command::new("lnav").arg("-V").output().is_ok() {
-            let lnav = cost_of(&["lnav", "-n", "-c", ":filter-in Zanzibar", path])?;
-            let ratio = lnav.seconds / md5sum.seconds;
-            println!(
-                "  lnav filtering for Zanzibar: {:.3} s, {ratio:.2} of md5sum, in {:.0} MB",
-                lnav.seconds, lnav.megabytes
-            );
+        Ok(())
+    }
+
+    fn compare_with_lnav(word: &str, path: &str, ours: &Cost) -> Result<()> {
+        // lnav keeps settings and sessions, and the user's own must be left alone.
+        let home = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+        if Command::new("lnav").arg("-V").env("HOME", home.path()).output().is_err() {
+            println!("  lnav is not timed, as it is not installed");
+            return Ok(());
         }
+        let variable = format!("HOME={}", home.path().display());
+        let filter = format!(":filter-in {word}");
+        let Cost { seconds, megabytes } =
+            cost_of_search(&["env", "-u", "XDG_CONFIG_HOME", &variable, "lnav", "-n", "-c", &filter, path])?;
+        println!("  lnav {filter}: {seconds:.3} s, {:.0} times ours, in {megabytes:.0} MB", seconds / ours.seconds);
         Ok(())
     }
 

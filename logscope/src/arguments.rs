@@ -50,6 +50,7 @@ pub(crate) enum Action {
 
     /// A gate for CI: exit 1 on a finding, on missing evidence, or if part of the log cannot be read
     Check {
+        /// A log
         file: Source,
 
         /// Evidence that must be there: causes of [child-cell] lines, such as attach and propagate, or tags; or one
@@ -78,7 +79,10 @@ pub(crate) enum Action {
 
     /// Say which findings a fix has ended, which remain, and which are new
     Diff {
+        /// The log from before the fix
         before: Source,
+
+        /// The log from after it
         after: Source,
 
         /// Exit 1 if a finding is new, remains, or is not shown to be fixed
@@ -87,10 +91,17 @@ pub(crate) enum Action {
     },
 
     /// Print the /loc of the step on or after a line, for `acdream --at LOC --screenshot`
-    Locate { file: Source, line: u64 },
+    Locate {
+        /// A log
+        file: Source,
+
+        /// The number of one of its lines
+        line: u64,
+    },
 
     /// Print the messages of a pcap or pcapng capture, with passwords masked
     Packets {
+        /// A capture
         file: Source,
 
         /// Only these connections, as `report` numbers them
@@ -104,6 +115,7 @@ pub(crate) enum Action {
 
     /// Write a copy of a capture that is fit to publish: no account, no names of characters, and no chat
     Scrub {
+        /// A capture
         file: Source,
 
         /// Where to write the copy, as a pcap file

@@ -122,10 +122,8 @@ pub(crate) fn run<T: Send + 'static>(
             let (events, heard) = mpsc::channel();
             let (portions, spent) = mpsc::sync_channel(PORTIONS_AHEAD);
             let is_wanted = to_printer.send((heard, spent)).is_ok();
-            match is_wanted && to_workers.send((job, Relay { events, portions, uncounted: 0 })).is_ok() {
-                true => ControlFlow::Continue(()),
-                false => ControlFlow::Break(()),
-            }
+            let is_begun = is_wanted && to_workers.send((job, Relay { events, portions, uncounted: 0 })).is_ok();
+            if is_begun { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let list = move || sources.iter().try_for_each(|source| list_jobs(source.clone(), 0, &mut begin));
         std::thread::Builder::new().spawn_scoped(scope, list)?;

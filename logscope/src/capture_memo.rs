@@ -77,7 +77,9 @@ pub(crate) fn print(report: &Report, extent: &Extent, out: &mut Output) -> anyho
         out.line(&format!("{}:", section.title))?;
         for remark in section.remarks.iter().take(MOST_SHOWN) {
             out.line(&format!("  frame {}: {}", remark.frame, remark.text))?;
-            remark.details.iter().try_for_each(|detail| out.line(&format!("    {detail}")))?;
+            for detail in &remark.details {
+                out.line(&format!("    {detail}"))?;
+            }
         }
         if section.count > MOST_SHOWN as u64 {
             out.line(&format!("  and {} more", section.count - MOST_SHOWN as u64))?;
@@ -103,7 +105,7 @@ pub(crate) fn sections(report: &Report) -> [Section; 6] {
     });
     let ignored = report.ignored_by_ace.iter().map(|ignored| {
         let message = ignored.message.map(|name| format!("{name}: ")).unwrap_or_default();
-        Remark::at(ignored.first.frame, format!("{message}{}{}", ignored.slip.explanation(), times(ignored.count)))
+        Remark::at(ignored.first.frame, format!("{message}{}{}", ignored.violation.explanation(), times(ignored.count)))
     });
     let undecoded = report.undecoded.iter();
     let undecoded = undecoded.map(|group| Remark::at(group.frame, undecoded::describe(group) + &times(group.count)));

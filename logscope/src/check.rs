@@ -6,6 +6,7 @@ use crate::source::Source;
 use crate::triage::{Finding, FindingKind, Report};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::text::counted;
+use serde_json::json;
 use std::collections::BTreeMap;
 
 /// Of each kind, so that a flood of one hides no other.
@@ -43,7 +44,7 @@ pub(crate) fn run(
 
     // The verdict stands even if nobody reads what is printed.
     let printed = if out.is_json {
-        out.json(&serde_json::json!({ "passed": has_passed, "missing_evidence": missing, "findings": findings, "counts": counts }))
+        out.json(&json!({ "passed": has_passed, "missing_evidence": missing, "findings": findings, "counts": counts }))
     } else if has_passed {
         let evidence: String = required.iter().map(|wanted| format!(", {} {wanted}", wanted.count(report))).collect();
         out.line(&format!("passed: no findings{evidence}"))

@@ -8,12 +8,16 @@ use acdream_engine::text::counted;
 pub(crate) fn run(before: &Report, after: &Report, is_gate: bool, out: &mut Output) -> anyhow::Result<()> {
     let changes = Change::between(before, after);
     let has = |outcome| changes.iter().any(|change| change.outcome == outcome);
-    let (is_fixed, verdict) = match () {
-        _ if changes.is_empty() => (None, "Neither log has a finding."),
-        _ if has(Outcome::Remains) => (Some(false), "Not fixed."),
-        _ if has(Outcome::Unproven) => (None, "Not shown to be fixed: the second log lacks the evidence."),
-        _ if has(Outcome::New) => (Some(false), "The second log has something new wrong."),
-        _ => (Some(true), "Fixed."),
+    let (is_fixed, verdict) = if changes.is_empty() {
+        (None, "Neither log has a finding.")
+    } else if has(Outcome::Remains) {
+        (Some(false), "Not fixed.")
+    } else if has(Outcome::Unproven) {
+        (None, "Not shown to be fixed: the second log lacks the evidence.")
+    } else if has(Outcome::New) {
+        (Some(false), "The second log has something new wrong.")
+    } else {
+        (Some(true), "Fixed.")
     };
     // The verdict stands even if nobody reads what is printed.
     let printed = print(is_fixed, verdict, &changes, out);

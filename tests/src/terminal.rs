@@ -54,8 +54,13 @@ impl InTerminal {
     }
 
     /// Presses `q`, checks that the terminal is put back, and gives the program's exit code.
-    pub fn quit(mut self) -> Option<i32> {
-        self.terminal.write_all(b"q").unwrap();
+    pub fn quit(self) -> Option<i32> {
+        self.end_by_typing("q")
+    }
+
+    /// As [`Self::quit`], for other keys that lead to the program's end.
+    pub fn end_by_typing(mut self, keys: &str) -> Option<i32> {
+        self.terminal.write_all(keys.as_bytes()).unwrap();
         self.read_until(LEAVE_FULL_SCREEN);
         exit_code(self.program)
     }

@@ -35,3 +35,12 @@ pub fn md5_megabytes_a_second() -> io::Result<f64> {
     };
     Ok(MEGABYTES as f64 / median_seconds(RUNS, hash))
 }
+
+/// The program of another project that an environment variable names, to be timed beside ours.
+pub fn peer(variable: &str) -> Option<String> {
+    let program = std::env::var(variable).ok().filter(|program| !program.is_empty());
+    if program.is_none() {
+        println!("no peer is timed, as {variable} names none");
+    }
+    program
+}

@@ -13,26 +13,43 @@ use std::path::Path;
 
 type Files = Vec<(DataId, Vec<u8>)>;
 
-/// `times` multiplies the cell dat. The portal dat cannot grow so, as a dat may have only 2 GiB.
-pub(crate) fn generate(folder: &Path, times: u16) -> anyhow::Result<()> {
-    std::fs::create_dir_all(folder)?;
-    let seed = sandbox::dats_or(None)?;
-    let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
-    for dat in [DatKind::Cell, DatKind::Portal].into_iter().filter(|dat| !folder.join(dat.file_name()).exists()) {
-        let mut files = if dat == DatKind::Cell { cells(&seed, random, times)? } else { portal(&seed, random)? };
-        files.shuffle(random);
-        let mut writer = ArchiveWriter::new(dat);
-        for (id, mut payload) in files {
-            // A copy takes its own id.
-            if RecordKind::of(dat, id).is_some_and(RecordKind::begins_with_id) {
-                payload[..4].copy_from_slice(&id.0.to_le_bytes());
-            }
-            writer.add_payload(id, &payload);
-        }
-        let bytes = writer.finish()?;
-        Output::new(folder.join(dat.file_name()), FileKind::OurDat).write(&bytes)?;
+pub(crate) fn generate(folder: &Path) -> anyhow::Result<()> {
+    write_unless_there(folder, DatKind::Cell, |seed, random| cells(seed, random, 1))?;
+    write_unless_there(folder, DatKind::Portal, portal)
+}
+
+/// Makes a cell dat with so many times the indoor cells. The portal dat is `usual`'s, as a dat may have only 2 GiB.
+pub(crate) fn generate_larger(usual: &Path, folder: &Path, times: u16) -> anyhow::Result<()> {
+    write_unless_there(folder, DatKind::Cell, |seed, random| cells(seed, random, times))?;
+    let name = DatKind::Portal.file_name();
+    if !folder.join(name).exists() {
+        std::fs::hard_link(usual.join(name), folder.join(name))?;
     }
     Ok(())
+}
+
+fn write_unless_there(
+    folder: &Path,
+    dat: DatKind,
+    make: impl FnOnce(&Dats, &mut Xoshiro256PlusPlus) -> anyhow::Result<Files>,
+) -> anyhow::Result<()> {
+    let path = folder.join(dat.file_name());
+    if path.exists() {
+        return Ok(());
+    }
+    std::fs::create_dir_all(folder)?;
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut files = make(&sandbox::dats_or(None)?, random)?;
+    files.shuffle(random);
+    let mut writer = ArchiveWriter::new(dat);
+    for (id, mut payload) in files {
+        // A copy takes its own id.
+        if RecordKind::of(dat, id).is_some_and(RecordKind::begins_with_id) {
+            payload[..4].copy_from_slice(&id.0.to_le_bytes());
+        }
+        writer.add_payload(id, &payload);
+    }
+    Ok(Output::new(path, FileKind::OurDat).write(&writer.finish()?)?)
 }
 
 /// Makes an overlay in which a thousand textures have one pixel changed.
@@ -95,7 +112,8 @@ fn portal(seed: &Dats, random: &mut Xoshiro256PlusPlus) -> anyhow::Result<Files>
     }
     for id in (0x0600_0000..).take(20_600).map(DataId) {
         let side: u32 = [32, 32, 32, 64, 64, 128][random.random_range(0..6)];
-        let source_data = Blob((0..side * side * 4).map(|_| random.random()).collect());
+        let mut source_data = Blob(vec![0; (side * side * 4) as usize]);
+        random.fill(&mut source_data.0[..]);
         let image = RenderSurface {
             id,
             width: side,

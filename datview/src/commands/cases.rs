@@ -1,15 +1,14 @@
 //! `sweep` and `walk`: the engine's physics, run on cases from a file.
 
-use crate::export::map::Map;
-use crate::output::{Output, safe_json};
+use super::export::map::Map;
+use super::live_objects::LiveObjects;
+use crate::input::{cannot_read, open};
+use crate::output::{Output, is_closed_pipe, safe_json};
 use crate::source::Source;
-use acdream_engine::capture::Capture;
-use acdream_engine::driver::Replay;
-use acdream_engine::files::{self, FileKind, TextError, TextLines};
-use acdream_engine::physics::cases::{CaseRunner, SweepInput, Tick, Walk, WorldJson};
+use acdream_engine::files::{self, FileKind, TextLines};
+use acdream_engine::physics::cases::{SweepInput, Tick, Walk};
 use acdream_engine::physics::{CollisionBlocks, Trace};
 use acdream_engine::space::{Aabb, LandblockId};
-use acdream_engine::world::Objects;
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use serde::de::DeserializeOwned;
@@ -17,78 +16,14 @@ use serde_json::Value;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::io::{self, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-const LARGEST_WORLD: u64 = 256 << 20;
 const LONGEST_LINE: usize = 64 << 20;
 const READ_SIZE: usize = 64 << 10;
 const PLOT_SIDE: u32 = 1400;
 const PLOT_MARGIN: f32 = 8.0;
 const PATH_COLORS: [[u8; 4]; 5] =
     [[230, 25, 45, 255], [20, 60, 230, 255], [255, 140, 0, 255], [170, 30, 200, 255], [0, 190, 200, 255]];
-
-/// Opens a file, or standard input if the path is `-`.
-pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read>> {
-    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) })
-}
-
-fn read_world(path: &Path) -> Result<WorldJson> {
-    let mut bytes = Vec::new();
-    open(path)?.take(LARGEST_WORLD + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= LARGEST_WORLD, TextError::TooLarge(LARGEST_WORLD));
-    serde_json::from_str(&files::decode_text(&bytes)?).context("it is no world")
-}
-
-fn cannot_read(path: &Path) -> String {
-    format!("cannot read {}", path.display())
-}
-
-fn runner<'a>(blocks: &'a CollisionBlocks, world: Option<&Path>) -> Result<CaseRunner<'a>> {
-    let world = world.map(|path| read_world(path).with_context(|| cannot_read(path))).transpose()?;
-    Ok(CaseRunner::new(blocks, &world.unwrap_or_default())?)
-}
-
-/// Where the doors, creatures and other objects of a server come from.
-pub(super) struct LiveObjects {
-    pub world: Option<PathBuf>,
-    pub capture: Option<PathBuf>,
-    pub frame: Option<u64>,
-}
-
-impl LiveObjects {
-    pub(super) fn is_empty(&self) -> bool {
-        self.world.is_none() && self.capture.is_none()
-    }
-
-    /// The objects as they were at the frame, or else when the capture last had a player.
-    fn replay(&self, blocks: &Arc<CollisionBlocks>, path: &Path) -> Result<Objects> {
-        let mut replay = Replay::new(blocks.clone(), Capture::open(path)?, self.frame)?;
-        let mut objects = None;
-        while !replay.progress().is_over {
-            replay.next_tick()?;
-            while replay.game.poll_event().is_some() {}
-            if replay.game.world().player().is_some() {
-                objects = Some(replay.game.world().objects().clone());
-            }
-        }
-        objects.context("nobody is in the world in it")
-    }
-
-    /// A runner with the objects in it, and the captured ones for their names.
-    pub(super) fn runner<'a>(&self, blocks: &'a Arc<CollisionBlocks>) -> Result<(CaseRunner<'a>, Objects)> {
-        let mut runner = runner(blocks, self.world.as_deref())?;
-        let Some(path) = &self.capture else { return Ok((runner, Objects::default())) };
-        let objects = self.replay(blocks, path).with_context(|| cannot_read(path))?;
-        let others = objects.iter().filter(|object| object.guid != objects.player_id());
-        for obstacle in others.filter_map(|object| object.obstacle()) {
-            if runner.load_around(obstacle.position.cell).is_ok() {
-                runner.physics_world.put(&obstacle);
-            }
-        }
-        Ok((runner, objects))
-    }
-}
 
 /// Sends the answers so far before it waits for more cases, so that another program can take turns with this one.
 struct FlushingReader<'a, 'b> {
@@ -183,7 +118,8 @@ pub(super) fn walk(
         plot.check()?;
     }
     let blocks = CollisionBlocks::new(source.assets());
-    let mut runner = runner(&blocks, world)?;
+    let live = LiveObjects { world: world.map(Path::to_owned), capture: None, frame: None };
+    let (mut runner, _) = live.runner(&blocks)?;
     let mut paths = Vec::new();
     let outcome = answer_each(path, out, |walk: Walk| {
         let ticks = runner.walk(&walk)?;
@@ -194,7 +130,7 @@ pub(super) fn walk(
     });
     let Some(plot) = plot else { return outcome };
     if let Err(error) = &outcome {
-        ensure!(!super::is_closed_pipe(error), "the output was closed before the last walk, so there is no plot");
+        ensure!(!is_closed_pipe(error), "the output was closed before the last walk, so there is no plot");
     }
     let drawn = draw(&blocks, &paths, &plot);
     outcome.and(drawn)

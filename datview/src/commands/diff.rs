@@ -1,9 +1,10 @@
 //! `diff`: what another set of dats adds, removes and changes, and an overlay of that.
 
 use super::changes::{self, Change};
-use crate::arguments::{DiffArguments, Selection};
+use crate::arguments::DiffArguments;
 use crate::output::Output;
 use crate::report::{list, row, text};
+use crate::selection::Selection;
 use crate::source::{File, Source};
 use acdream_engine::dat::records::Iteration;
 use acdream_engine::dat::{FileChange, Overlay, OverlayFolder};

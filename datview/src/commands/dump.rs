@@ -1,9 +1,9 @@
 //! `dump`: JSON Lines, filtered by a jq expression.
 
-use crate::arguments::Selection;
 use crate::budget;
 use crate::condition::Condition;
 use crate::output::{Output, safe_json};
+use crate::selection::Selection;
 use crate::source::{File, Source};
 use std::io::Write;
 

@@ -1,8 +1,8 @@
 //! `info` and `list`: what the directories say.
 
-use crate::arguments::Selection;
 use crate::output::Output;
 use crate::report::{list as list_of, row, text};
+use crate::selection::Selection;
 use crate::source::Source;
 use acdream_engine::dat::DatError;
 use acdream_engine::wire::{Describe, Node, printable};
@@ -23,6 +23,9 @@ pub(super) fn info(source: &Source, out: &mut Output) -> anyhow::Result<()> {
         }
         let header = archive.header();
         let iteration = source.dats.iteration(dat).map_err(report).ok();
+        let types = by_type.iter().map(|((_, name), [files, bytes])| {
+            row! { r#type: text(name), files: *files, bytes: *bytes }
+        });
         let summary = row! {
             file: text(dat.file_name()),
             iteration: iteration.map(|iteration| iteration.total),
@@ -38,7 +41,7 @@ pub(super) fn info(source: &Source, out: &mut Output) -> anyhow::Result<()> {
                 version_minor: header.version_minor,
                 version_guid: Node::Bytes(header.version_guid.into()),
             },
-            types: list_of(by_type.iter().map(|((_, name), [files, bytes])| row! { r#type: text(name), files: *files, bytes: *bytes })),
+            types: list_of(types),
         };
         (dat.name(), summary)
     });

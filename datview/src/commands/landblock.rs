@@ -8,7 +8,7 @@ use acdream_engine::content::Content;
 use acdream_engine::land::{Fixture, FixtureKind, IndoorCell};
 use acdream_engine::net::messages::WeenieClassId;
 use acdream_engine::physics::{CollisionBlocks, Doorway, PhysicsWorld};
-use acdream_engine::space::{Frame, LandblockId, MapCoordinates, Position};
+use acdream_engine::space::{BLOCK_SIZE, Frame, LandblockId, MapCoordinates, Position};
 use acdream_engine::wire::Node;
 use anyhow::Context;
 use glam::Vec3;
@@ -22,7 +22,7 @@ pub(super) fn run(source: &Source, id: LandblockId, out: &mut Output) -> anyhow:
     };
     let mut report = row! {
         landblock: text(id),
-        middle: text(MapCoordinates::of(&Position { cell: id.cell(1), frame: Frame::at(Vec3::splat(96.0)) })),
+        middle: text(MapCoordinates::of(&Position { cell: id.cell(1), frame: Frame::at(Vec3::splat(BLOCK_SIZE / 2.0)) })),
         water: text(format!("{:?}", landblock.terrain.water).to_lowercase()),
         buildings: fixtures(&[FixtureKind::Building]),
         statics: fixtures(&[FixtureKind::Outdoor, FixtureKind::Indoor]),
@@ -43,7 +43,8 @@ fn doorway_row(doorway: &Doorway) -> Node {
     let threshold = doorway.past_threshold(0.0);
     let forward = threshold.offset_to(&doorway.past_threshold(1.0));
     let frame = Frame::facing(threshold.frame.origin, forward.x.atan2(forward.y).to_degrees());
-    row! { cell: doorway.cell, leads_to: doorway.other.map_or(text("outdoors"), text), loc: text(Position { frame, ..threshold }) }
+    let leads_to = doorway.other.map_or(text("outdoors"), text);
+    row! { cell: doorway.cell, leads_to: leads_to, loc: text(Position { frame, ..threshold }) }
 }
 
 /// A weenie's name, if the content has it.
@@ -78,7 +79,14 @@ fn content_fields(content: &Content, id: LandblockId) -> [(&'static str, Node); 
 pub(super) fn fixture_row(fixture: &Fixture) -> Node {
     let Position { cell, frame } = fixture.position;
     let [heading, scale] = rounded([frame.heading(), fixture.scale]);
-    row! { entity_id: text(fixture.id), model: fixture.model_id, cell: cell, origin: rounded(frame.origin), heading: heading, scale: scale }
+    row! {
+        entity_id: text(fixture.id),
+        model: fixture.model_id,
+        cell: cell,
+        origin: rounded(frame.origin),
+        heading: heading,
+        scale: scale,
+    }
 }
 
 fn cell_row(indoor_cell: &IndoorCell) -> Node {

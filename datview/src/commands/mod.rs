@@ -1,38 +1,39 @@
 //! One file for each family of commands.
 
+mod browse;
 mod bsp;
 mod cases;
 mod changes;
 mod diff;
 mod dump;
+mod export;
 mod import;
 mod inventory;
 mod landblock;
 mod lint;
+mod live_objects;
 mod merge;
 mod models;
 mod refs;
 mod render;
-pub(crate) mod search;
+mod search;
 mod show;
 mod tree_frame;
-pub(crate) mod users;
+mod users;
 mod verify;
+mod view;
 mod why;
 
 use crate::arguments::{Action, Arguments};
-use crate::{browse, export, output::Output, source::Source, view};
+use crate::output::{Output, is_closed_pipe};
+use crate::source::Source;
 use acdream_engine::dat::{OverlayFolder, OverlayWatcher};
 use acdream_engine::{cli, sandbox::SandboxFiles};
-use cases::LiveObjects;
-use std::io::{self, Write};
+use live_objects::LiveObjects;
+use std::io::Write;
 
 /// Describing, comparing and printing the deepest BSP tree each recurse a thousand times.
 const STACK_BYTES: usize = 16 << 20;
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
 
 pub(crate) fn run(Arguments { dats, overlay, content, dat, json, action }: Arguments) -> anyhow::Result<()> {
     let out = &mut Output::new(json);

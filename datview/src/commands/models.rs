@@ -28,19 +28,20 @@ pub(super) fn placements(source: &Source, id: DataId, out: &mut Output) -> anyho
     };
     let parts = |keyframe: &Keyframe| {
         let posed = (0_u32..).zip(setup.parts.iter().zip(&keyframe.frames));
-        list(posed.map(|(part, (gfx_obj, frame))| row! { part: part, gfx_obj: *gfx_obj, origin: frame.origin, orientation: frame.orientation }))
+        list(posed.map(|(part, (gfx_obj, frame))| {
+            row! { part: part, gfx_obj: *gfx_obj, origin: frame.origin, orientation: frame.orientation }
+        }))
     };
     let is_json = out.is_json;
     let poses = setup.placement_frames.iter().map(|(placement, keyframe)| {
         let name = text(acdream_engine::wire::plain(&placement.describe()));
-        (
-            placement.describe(),
-            if is_json {
-                row! { name: name, parts: parts(keyframe) }
-            } else {
-                parts(keyframe)
-            },
-        )
+        let parts = parts(keyframe);
+        let pose = if is_json {
+            row! { name: name, parts: parts }
+        } else {
+            parts
+        };
+        (placement.describe(), pose)
     });
     out.print(&row! { id: id, static_placement: setup.static_placement(), placements: Node::Map(poses.collect()) })
 }
@@ -102,6 +103,7 @@ fn emitter(source: &Source, timed: &TimedHook, model: Option<&Model>, pose: &[Fr
         return None;
     };
     let info = source.dats.get(hook.emitter_info_id).map_err(|why| tracing::warn!("{why}")).ok();
+    let anchor = model.map(|model| model.anchor(&Frame::IDENTITY, 1.0, pose, hook.part_index));
     Some(row! {
         time: timed.start_time,
         emitter: hook.emitter_info_id,
@@ -110,6 +112,6 @@ fn emitter(source: &Source, timed: &TimedHook, model: Option<&Model>, pose: &[Fr
         endless: info.as_ref().map(|info| info.total_particles == 0 && info.total_seconds == 0.0),
         part: hook.part_index.cast_signed(),
         offset: hook.offset.origin,
-        lands_at: model.map(|model| rounded(model.anchor(&Frame::IDENTITY, 1.0, pose, hook.part_index).to_global(hook.offset.origin))),
+        lands_at: anchor.map(|anchor| rounded(anchor.to_global(hook.offset.origin))),
     })
 }

@@ -8,7 +8,7 @@ use acdream_engine::content::{Content, Weenie};
 use acdream_engine::dat::{DatKind, DataId, RecordKind};
 use acdream_engine::wire::{ChildKey, Describe, Node};
 
-pub(crate) struct Match {
+pub(super) struct Match {
     pub file: File,
     pub path: String,
     pub text: String,
@@ -35,7 +35,7 @@ fn may_hold_text(file: &File) -> bool {
 }
 
 /// Every text that holds `wanted`, in any letter case. `fault` hears of each file that cannot be read.
-pub(crate) fn matches(
+pub(super) fn matches(
     source: &Source,
     wanted: &str,
     fault: impl Fn(acdream_engine::dat::DatError) + Sync,

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A record that names another, and the first field in which it does.
-pub(crate) struct Use {
+pub(super) struct Use {
     pub user: File,
     used: DataId,
     field: String,
@@ -81,7 +81,7 @@ fn weenie_uses(source: &Source, is_wanted: impl Fn(DataId) -> bool) -> anyhow::R
 }
 
 /// The records that name one, in order of id.
-pub(crate) fn direct_users(source: &Source, id: DataId, bar: &ProgressBar) -> Vec<Use> {
+pub(super) fn direct_users(source: &Source, id: DataId, bar: &ProgressBar) -> Vec<Use> {
     // However an id is stored, its low half is there as it is. That spares decoding nearly every file.
     let low_half = memchr::memmem::Finder::new(&id.0.to_le_bytes()[..2]).into_owned();
     let may_use = |file: &File, payload: &[u8]| file.id() != id && low_half.find(payload).is_some();
@@ -164,10 +164,17 @@ fn uses_in_cells(source: &Source, wanted: &FxHashSet<DataId>, bar: &ProgressBar)
     uses
 }
 
-/// Each record's users, under whether it is a cell and its id.
-type Users = FxHashMap<(bool, DataId), Vec<(Option<(bool, DataId)>, Branch)>>;
+/// A record in the tree. A cell may have the same id as a record of another dat.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    is_cell: bool,
+    id: DataId,
+}
 
-fn grow(branch: &mut Branch, key: (bool, DataId), depth: usize, users: &mut Users) {
+/// Each record's users. A weenie has no key, as nothing uses it.
+type Users = FxHashMap<Key, Vec<(Option<Key>, Branch)>>;
+
+fn grow(branch: &mut Branch, key: Key, depth: usize, users: &mut Users) {
     if depth == DEEPEST && users.contains_key(&key) {
         branch.note = Some("too deep to open".into());
         return;
@@ -182,16 +189,16 @@ fn grow(branch: &mut Branch, key: (bool, DataId), depth: usize, users: &mut User
 
 /// Prints a tree in which each record that leads to `id` comes once.
 pub(super) fn all(source: &Source, id: DataId, out: &mut Output) -> anyhow::Result<()> {
-    let root = (is_cell(source, id), id);
+    let root = Key { is_cell: is_cell(source, id), id };
     let mut users = Users::default();
     let mut add = |is_of_cell: bool, found: Use| {
-        let key = (found.user.dat == DatKind::Cell, found.user.id());
+        let key = Key { is_cell: found.user.dat == DatKind::Cell, id: found.user.id() };
         let branch = Branch::new(found.user.id().describe(), found.user.kind_name(), found.field);
-        users.entry((is_of_cell, found.used)).or_default().push((Some(key), branch));
+        users.entry(Key { is_cell: is_of_cell, id: found.used }).or_default().push((Some(key), branch));
     };
     let mut wanted = FxHashSet::from_iter([id]);
     let mut cells = vec![id];
-    if !root.0 {
+    if !root.is_cell {
         let bar = progress::of_bytes(source.bytes());
         for found in uses_outside_cells(source, id, &bar) {
             wanted.insert(found.user.id());
@@ -204,15 +211,15 @@ pub(super) fn all(source: &Source, id: DataId, out: &mut Output) -> anyhow::Resu
         }
     }
     // Each landblock's info and terrain come once, under the last of its records that was reached.
-    for of_landblock in cells.chunk_by(|first, second| first.0 >> 16 == second.0 >> 16) {
+    for of_landblock in cells.chunk_by(|first, second| CellId(first.0).landblock() == CellId(second.0).landblock()) {
         let mut reached = of_landblock[of_landblock.len() - 1];
         while let Some(found) = implied_user(source, reached) {
             reached = found.user.id();
             add(true, found);
         }
     }
-    for (used, weenie) in weenie_uses(source, |used| !root.0 && wanted.contains(&used))? {
-        users.entry((false, used)).or_default().push((None, weenie));
+    for (used, weenie) in weenie_uses(source, |used| !root.is_cell && wanted.contains(&used))? {
+        users.entry(Key { is_cell: false, id: used }).or_default().push((None, weenie));
     }
     let mut tree = Branch::new(id.describe(), source.find(id).map_or("", |file| file.kind_name()), String::new());
     grow(&mut tree, root, 0, &mut users);

@@ -1,6 +1,6 @@
 //! `sweep --from --to`: walks straight from one place to another, and says what stops that.
 
-use super::cases::LiveObjects;
+use super::live_objects::LiveObjects;
 use crate::output::Output;
 use crate::report::{list, rounded, row, text};
 use crate::source::Source;
@@ -10,9 +10,13 @@ use acdream_engine::wire::printable;
 use anyhow::{Context, ensure};
 use std::io::Write;
 
+/// In seconds.
 const TICK: f32 = 1.0 / 30.0;
+/// In metres a second.
 const SPEED: f32 = 4.0;
+/// This and the next three are in metres.
 const ARRIVED_WITHIN: f32 = 0.05;
+const LEAST_PROGRESS: f32 = 0.001;
 const OTHER_FLOOR: f32 = 1.0;
 const FARTHEST: f32 = 5000.0;
 /// A walker that has come no nearer for this many ticks is stuck.
@@ -49,7 +53,7 @@ pub(super) fn run(
         if trace.hits().next().is_some() || trace.decisions.contains(&Decision::Ledge { is_followed: true }) {
             last_obstructed = trace;
         }
-        if way(&body).length() < nearest - 0.001 {
+        if way(&body).length() < nearest - LEAST_PROGRESS {
             nearest = way(&body).length();
             idle = 0;
         } else {
@@ -75,7 +79,15 @@ pub(super) fn run(
     if out.is_json {
         let cell = body.position.cell;
         let pos = body.position.frame.origin;
-        return out.print(&row! { arrived: cause.is_none(), cell: cell, pos: pos, metres_short: rounded([short])[0], cause: cause, trace: list(decisions.map(text)), has_live_objects: !live.is_empty() });
+        return out.print(&row! {
+            arrived: cause.is_none(),
+            cell: cell,
+            pos: pos,
+            metres_short: rounded([short])[0],
+            cause: cause,
+            trace: list(decisions.map(text)),
+            has_live_objects: !live.is_empty(),
+        });
     }
     let place = format!("{} {:.2}", body.position.cell, body.position.frame.origin);
     match cause {

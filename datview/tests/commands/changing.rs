@@ -1,7 +1,7 @@
 //! `import`, `merge`, `diff -o` and `--overlay`.
 
 use super::*;
-use acdream_engine::dat::{Dats, FileChange, Overlay, OverlayFolder};
+use acdream_engine::dat::{Dats, Overlay, OverlayFolder};
 use acdream_engine::wire::{Blob, Wire};
 use image::{Rgba, RgbaImage};
 use std::fs;
@@ -53,13 +53,12 @@ impl<'a> Workbench<'a> {
         picture.save(self.path(name)).unwrap();
     }
 
-    fn assert_overlay_is(&self, count: usize) {
-        let dats = Dats::open(self.dats).unwrap();
-        let overlay = self.overlay();
-        for (dat, id, change) in overlay.changes() {
-            assert!(*change == FileChange::Stored(dats.payload(dat, id).unwrap().into()), "{id} has other bytes");
-        }
-        assert_eq!(overlay.changes().count(), count);
+    /// Imports so many records, each of which must come to the bytes that the dats have, and so not be stored.
+    fn assert_import_changes_nothing(&self, files: &str, count: usize) {
+        let printed = self.run(&format!("import {files} -o mod"), 0).0;
+        assert_eq!(printed.lines().find(|line| !line.starts_with("same ")), None);
+        assert_eq!(printed.lines().count(), count);
+        assert!(self.overlay().is_empty());
     }
 }
 
@@ -110,8 +109,7 @@ fn assert_dump_and_import_give_the_same_bytes(dats: &Path) {
     let bench = Workbench::over(dats);
     let dump = bench.run("dump", 0).0;
     fs::write(bench.path("all.jsonl"), &dump).unwrap();
-    bench.run("import all.jsonl -o mod", 0);
-    bench.assert_overlay_is(dump.lines().count());
+    bench.assert_import_changes_nothing("all.jsonl", dump.lines().count());
 }
 
 #[test]
@@ -135,8 +133,7 @@ fn every_exported_picture_and_sound_is_imported_as_the_bytes_that_it_came_from()
             bench.run(&format!("export {} -o {}", &line[..10], names[names.len() - 1]), 0);
         }
     }
-    bench.run(&format!("import {} -o mod", names.join(" ")), 0);
-    bench.assert_overlay_is(names.len());
+    bench.assert_import_changes_nothing(&names.join(" "), names.len());
 }
 
 #[test]
@@ -163,6 +160,16 @@ fn odd_floats_booleans_and_strings_come_back_as_they_were_stored() {
     bench.edit("0E000007", 0, |table| table["chat_poses"]["a"] = "c".into());
     let edited = bench.json("show 0E000007 --overlay mod", 0);
     assert_eq!((&edited["value"]["chat_poses"]["a"], &edited["buckets"]), (&"c".into(), &serde_json::json!([64, 2])));
+}
+
+#[test]
+fn importing_the_original_undoes_a_change() {
+    let bench = Workbench::over(town());
+    bench.run("export 02000016 -o original.json", 0);
+    bench.edit("02000016", 0, |setup| setup["height"] = 9.into());
+    assert!(bench.run("diff mod", 0).0.contains("height"));
+    assert!(bench.run("import original.json -o mod", 0).0.starts_with("changed"));
+    assert_eq!(bench.run("diff mod", 0).0, "");
 }
 
 #[test]

@@ -46,6 +46,40 @@ fn models_animations_cells_and_landblocks_become_gltf() {
 }
 
 #[test]
+fn indoor_cells_that_look_alike_share_a_mesh() {
+    let bench = changing::Workbench::over(town());
+    let first = bench.json("show 01250100", 0)["value"].clone();
+    let meshes_of_first_two = |options: &str| {
+        bench.run(&format!("export 0125 -o crypt.glb{options}"), 0);
+        let crypt = document(&std::fs::read(bench.path("crypt.glb")).unwrap());
+        let nodes = crypt["nodes"].as_array().unwrap();
+        let node = |name: &str| nodes.iter().find(|node| node["name"] == name).unwrap();
+        ["0x01250100", "0x01250101"].map(|cell| node(cell)["mesh"].as_u64().unwrap())
+    };
+    let [one, other] = meshes_of_first_two("");
+    assert_ne!(one, other);
+    bench.edit("01250101", 0, |cell| {
+        for field in ["environment_id", "cell_structure", "surfaces"] {
+            cell[field] = first[field].clone();
+        }
+    });
+    let [one, other] = meshes_of_first_two(" --overlay mod");
+    assert_eq!(one, other);
+}
+
+#[test]
+fn a_cell_and_a_model_with_one_id_are_exported_to_two_files() {
+    let bench = changing::Workbench::over(town());
+    bench.run("export 01250100 -o cell.json", 0);
+    bench.run("import cell.json --id 0100010F -o mod", 0);
+    bench.run("export 0100010F-0100010F --format json -o both --overlay mod", 0);
+    for (name, kind) in [("0100010F.json", "GfxObj"), ("cell-0100010F.json", "EnvCell")] {
+        let record: Value = serde_json::from_slice(&std::fs::read(bench.path("both").join(name)).unwrap()).unwrap();
+        assert_eq!(record["type"], kind);
+    }
+}
+
+#[test]
 fn a_model_whose_texture_is_missing_names_it_and_still_exports() {
     let mesh = acdream_engine::dat::Dats::open(town()).unwrap().get(Id::<GfxObj>::new(0x0100_0101)).unwrap();
     let dats =

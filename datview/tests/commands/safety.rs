@@ -62,6 +62,7 @@ fn an_expression_that_runs_away_or_means_nothing_is_refused() {
         ("def f: 1+f; f", "recurses too deeply"),
         ("[range(1e10)]", "too much memory"),
         ("\"x\" * 10000000000", "too much memory"),
+        ("last(range(1e10))", "too many steps"),
         ("repeat(false)", "too many steps"),
         ("reduce range(1e10) as $x (0; [.])", "and was stopped"),
         (".id.name", "failed on every record"),

@@ -14,7 +14,7 @@ const MOST_DOUBTED: usize = 4;
 /// How many runs of numbers, or ids, are remembered. It is well below 65,536, after which retail's stamps come round again.
 const MOST_RUNS: usize = 8192;
 /// The high word of every id from a sender that counts its messages in the low word, as ACE and acdream do.
-const COUNTED_ID: u32 = 0x8000_0000;
+pub(super) const COUNTED_ID: u32 = 0x8000_0000;
 
 /// Whether the fragment's `sequence` counts the messages of its flow without gaps.
 ///

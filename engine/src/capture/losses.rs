@@ -1,6 +1,6 @@
 //! Counts what a capture lacks, and words it.
 
-use super::{Capture, Tap};
+use crate::text::counted;
 use std::fmt;
 
 /// What was cut, missing or unreadable in a capture. It prints as a list, such as `3 packets cut short, 1 packet
@@ -28,20 +28,6 @@ pub struct Losses {
 }
 
 impl Losses {
-    /// The losses if the capture were to end where it has been read to. A later frame may yet fill a gap.
-    pub fn of(capture: &Capture, tap: &Tap) -> Self {
-        let mut losses = Self::settled(capture, tap);
-        losses.partial_datagrams += capture.open_datagrams();
-        tap.count_gaps(&mut losses);
-        losses
-    }
-
-    /// Only the losses that no later frame can make good.
-    pub fn settled(capture: &Capture, tap: &Tap) -> Self {
-        let Self { is_cut_off, unreadable_frames, partial_datagrams, .. } = capture.losses();
-        Self { is_cut_off, unreadable_frames, partial_datagrams, ..tap.losses() }
-    }
-
     /// Whether nothing is lost.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
@@ -67,8 +53,7 @@ impl fmt::Display for Losses {
         let mut parts = Vec::new();
         for (bound, count, noun, fault) in counts {
             if count > 0 {
-                let plural = if count == 1 { "" } else { "s" };
-                parts.push(format!("{bound}{count} {noun}{plural} {fault}"));
+                parts.push(format!("{bound}{} {fault}", counted(count, noun)));
             }
         }
         if self.is_cut_off {

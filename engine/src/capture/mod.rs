@@ -10,6 +10,7 @@ mod ip;
 mod layout;
 mod link;
 mod losses;
+mod message;
 mod naming;
 mod number_set;
 mod packet;
@@ -22,12 +23,13 @@ mod tap;
 pub use decoding::{Decoded, Message};
 pub use layout::{FieldRow, Layout};
 pub use losses::Losses;
+pub use message::{CapturedMessage, MessageOrder};
 pub use naming::Names;
-pub use packet::{CapturedPacket, ConnectionNumber, PacketState};
+pub use packet::{CapturedPacket, ConnectionNumber, Direction, PacketState};
 pub use reader::{Capture, CaptureError, CapturedFrame};
 pub use recorder::Recorder;
 pub use scrub::{KeptText, ScrubError, Scrubbed, Scrubber};
-pub use tap::{CapturedMessage, Direction, MessageOrder, Tap};
+pub use tap::Tap;
 
 use std::net::SocketAddr;
 

@@ -1,8 +1,33 @@
 //! A packet as a capture shows it, for those who look at the transport and not at the messages.
 
-use super::Direction;
 use crate::net::Packet;
 use std::{fmt, net::SocketAddr};
+
+/// Which way a packet or a message went.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub enum Direction {
+    #[serde(rename = "c2s")]
+    ToServer,
+    #[serde(rename = "s2c")]
+    ToClient,
+}
+
+impl Direction {
+    /// `c2s` or `s2c`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ToServer => "c2s",
+            Self::ToClient => "s2c",
+        }
+    }
+
+    pub(super) fn opposite(self) -> Self {
+        match self {
+            Self::ToServer => Self::ToClient,
+            Self::ToClient => Self::ToServer,
+        }
+    }
+}
 
 /// Which of a capture's connections, each between one client and one server. They count from 1, as they first appear.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]

@@ -109,17 +109,6 @@ impl Capture {
         }
     }
 
-    /// The losses of the file and of IP that no later frame can make good.
-    pub(super) fn losses(&self) -> Losses {
-        let Self { is_cut_off, unreadable_frames, .. } = *self;
-        Losses { is_cut_off, unreadable_frames, partial_datagrams: self.udp.abandoned(), ..Losses::default() }
-    }
-
-    /// How many datagrams are waiting for an IP fragment.
-    pub(super) fn open_datagrams(&self) -> u64 {
-        self.udp.waiting()
-    }
-
     fn read(&mut self) -> io::Result<Option<CapturedFrame>> {
         let Some(file) = &mut self.file else { return Ok(None) };
         let Some(record) = file.next_record()? else { return Ok(None) };
@@ -140,6 +129,22 @@ impl Capture {
             self.unreadable_frames += 1;
         }
         Ok(Some(frame))
+    }
+}
+
+impl Losses {
+    /// The losses if the capture were to end where it has been read to. A later frame may yet fill a gap.
+    pub fn of(capture: &Capture, tap: &Tap) -> Self {
+        let mut losses = Self::settled(capture, tap);
+        losses.partial_datagrams += capture.udp.waiting();
+        tap.count_gaps(&mut losses);
+        losses
+    }
+
+    /// Only the losses that no later frame can make good.
+    pub fn settled(capture: &Capture, tap: &Tap) -> Self {
+        let Capture { is_cut_off, unreadable_frames, .. } = *capture;
+        Self { is_cut_off, unreadable_frames, partial_datagrams: capture.udp.abandoned(), ..tap.losses() }
     }
 }
 

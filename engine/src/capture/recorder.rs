@@ -25,7 +25,7 @@ pub struct Recorder {
 impl Recorder {
     /// Starts a recording, which its owner alone can read. An earlier capture of that name is moved aside.
     pub fn create(path: &Path) -> Result<Self, WriteError> {
-        let header = PcapWriter::new(Vec::new()).map(PcapWriter::into_inner).unwrap_or_default();
+        let header = file_header();
         let (file, earlier) = Output::new(path, FileKind::Capture).private().start(&header)?;
         if let Some(earlier) = earlier {
             tracing::info!("moved the earlier {} to {}", path.display(), earlier.display());
@@ -49,6 +49,11 @@ impl Recorder {
             }
         }
     }
+}
+
+/// The start of a pcap file of Ethernet frames.
+pub(super) fn file_header() -> Vec<u8> {
+    PcapWriter::new(Vec::new()).map(PcapWriter::into_inner).unwrap_or_default()
 }
 
 /// A datagram behind made-up Ethernet, IP and UDP headers, as the file holds it.

@@ -3,7 +3,7 @@
 //! Who is the client is learnt from what is said, never from a port.
 
 use super::client::{Client, Findings};
-use super::{CapturedPacket, ConnectionNumber, Datagram, Losses};
+use super::{CapturedMessage, CapturedPacket, Datagram, Direction, Losses, MessageOrder};
 use crate::net::messages::{ClientMessage, ServerMessage};
 use crate::net::{Packet, PacketFlags, Seal};
 use crate::wire::{Fault, Wire};
@@ -20,52 +20,6 @@ const MOST_STRAYS: usize = 4096;
 /// No sender is known to put more than this behind a packet's header.
 const LARGEST_BODY: usize = 1500;
 
-/// Which way a message went.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-pub enum Direction {
-    #[serde(rename = "c2s")]
-    ToServer,
-    #[serde(rename = "s2c")]
-    ToClient,
-}
-
-impl Direction {
-    /// `c2s` or `s2c`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::ToServer => "c2s",
-            Self::ToClient => "s2c",
-        }
-    }
-
-    pub(super) fn opposite(self) -> Self {
-        match self {
-            Self::ToServer => Self::ToClient,
-            Self::ToClient => Self::ToServer,
-        }
-    }
-}
-
-/// The order in which a [`Tap`] yields messages.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum MessageOrder {
-    /// As each message's last piece was captured.
-    Completion,
-    /// As the receiver acts on them: by their numbers, or from retail's servers as they come but for events, which go
-    /// by their stamps.
-    Delivery,
-}
-
-/// A whole message that was found in a capture.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct CapturedMessage {
-    pub connection: ConnectionNumber,
-    /// The client's address. Retail's client has connections to several servers from one.
-    pub client: SocketAddr,
-    pub direction: Direction,
-    pub payload: Vec<u8>,
-}
-
 /// Turns captured datagrams into messages, for any number of connections.
 pub struct Tap {
     order: MessageOrder,
@@ -77,6 +31,7 @@ pub struct Tap {
 }
 
 impl Tap {
+    /// A tap that has seen no traffic yet.
     pub fn new(order: MessageOrder) -> Self {
         Self { order, clients: FxHashMap::default(), strays: VecDeque::new(), held: 0, findings: Findings::default() }
     }

@@ -2,6 +2,7 @@
 
 use super::cache::Memo;
 use super::picture::PaletteUse;
+use super::setup_index::SetupIndex;
 use super::{Cache, CellShape, Landblock, Mesh, Model, Terrain};
 use crate::dat::records::{Color, SubPalette};
 use crate::dat::records::{Environment, GfxObj, LandBlock, LandBlockInfo, Palette, Region, Scene, SurfaceTexture};
@@ -19,6 +20,7 @@ pub struct Assets {
     dats: Arc<Dats>,
     region: OnceLock<Option<Region>>,
     scenes: OnceLock<FxHashMap<Id<Scene>, Scene>>,
+    pub(super) setup_index: OnceLock<SetupIndex>,
     records: Cache<DataId, Box<dyn Any + Send + Sync>>,
     meshes: Cache<Id<GfxObj>, Mesh>,
     models: Cache<DataId, Model>,
@@ -60,6 +62,7 @@ impl Assets {
             dats,
             region: OnceLock::new(),
             scenes: OnceLock::new(),
+            setup_index: OnceLock::new(),
             records: Cache::default(),
             meshes: Cache::default(),
             models: Cache::default(),

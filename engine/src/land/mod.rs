@@ -16,6 +16,7 @@ mod paint;
 mod physics_bsp;
 mod picture;
 mod scenery;
+mod setup_index;
 mod terrain;
 mod triangles;
 mod world_map;

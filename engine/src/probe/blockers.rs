@@ -137,8 +137,7 @@ impl Blocker {
     pub(super) fn parse(cursor: &mut Cursor<'_>) -> Self {
         Self {
             mover: Guid(cursor.field("ent=", Cursor::id)),
-            kind: <BlockerKind as VariantArray>::VARIANTS
-                [cursor.field("kind=", |cursor| cursor.choice(<BlockerKind as VariantNames>::VARIANTS))],
+            kind: cursor.field("kind=", Cursor::variant),
             part: cursor.take("obj=").then(|| BlockingPart {
                 id: PartId(cursor.long_id()),
                 model: cursor.field("src=", Cursor::id),

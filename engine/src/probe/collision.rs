@@ -10,6 +10,7 @@ use std::fmt::{self, Display, Formatter};
 pub struct PartId(pub u64);
 
 impl PartId {
+    /// The part of an object that has this index.
     pub fn new(entity: EntityId, index: u8) -> Self {
         Self(entity.0 << 8 | u64::from(index))
     }
@@ -19,6 +20,7 @@ impl PartId {
         EntityId(self.0 >> 8)
     }
 
+    /// Which of its object's parts it is.
     pub fn index(self) -> u8 {
         self.0 as u8
     }

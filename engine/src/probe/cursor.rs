@@ -2,6 +2,7 @@
 
 use super::numbers;
 use glam::Vec3;
+use strum::{VariantArray, VariantNames};
 
 pub(super) struct Cursor<'a> {
     rest: &'a [u8],
@@ -110,6 +111,11 @@ impl<'a> Cursor<'a> {
             }
         }
         self.garbled(0)
+    }
+
+    /// The variant that the next word names.
+    pub(super) fn variant<T: VariantArray + VariantNames + Copy>(&mut self) -> T {
+        <T as VariantArray>::VARIANTS[self.choice(<T as VariantNames>::VARIANTS)]
     }
 
     #[inline(always)]

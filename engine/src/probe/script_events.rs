@@ -84,10 +84,6 @@ pub struct ScriptEvent {
     pub change: ScriptChange,
 }
 
-fn variant<T: VariantArray + VariantNames + Copy>(cursor: &mut Cursor<'_>) -> T {
-    <T as VariantArray>::VARIANTS[cursor.choice(<T as VariantNames>::VARIANTS)]
-}
-
 fn count(cursor: &mut Cursor<'_>) -> u32 {
     cursor.count() as u32
 }
@@ -100,7 +96,7 @@ impl ScriptEvent {
         let change = if cursor.take("Play:") {
             let script = cursor.field("script=", Cursor::id);
             read_owner(cursor);
-            let cause = cursor.take("cause=").then(|| variant(cursor))?;
+            let cause = cursor.take("cause=").then(|| cursor.variant())?;
             ScriptChange::Played(ScriptRun { script, number: cursor.field("run=", count) }, cause)
         } else if cursor.take("emitter:") {
             read_owner(cursor);
@@ -116,7 +112,7 @@ impl ScriptEvent {
             })
         } else if cursor.take("ended:") {
             read_owner(cursor);
-            ScriptChange::Ended { emitter: cursor.field("id=", count), cause: cursor.field("cause=", variant) }
+            ScriptChange::Ended { emitter: cursor.field("id=", count), cause: cursor.field("cause=", Cursor::variant) }
         } else if cursor.take("gone:") {
             read_owner(cursor);
             ScriptChange::Gone

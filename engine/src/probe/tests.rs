@@ -1,5 +1,6 @@
 use super::*;
 use crate::space::{CellId, EntityId, Guid, LandblockId};
+use glam::Vec3;
 use proptest::prelude::*;
 
 /// The example in the C# client's format notes.

@@ -2,23 +2,20 @@
 
 use super::{Choices, Dressed, MotionChoice, RecordKey, ScriptChoice, StageError, Subject};
 use crate::dat::records::{
-    Animation, ClothingTable, EmitterHook, EmitterType, HookAction, MotionTable, ObjDesc, ParticleEmitter,
-    PhysicsScript, PhysicsScriptTable, PlayScript, Setup,
+    ClothingTable, EmitterHook, EmitterType, HookAction, MotionTable, ObjDesc, ParticleEmitter, PhysicsScript,
+    PhysicsScriptTable, PlayScript, Setup,
 };
-use crate::dat::{DatKind, DataId, Id, Record, RecordKind};
+use crate::dat::{DatKind, DataId, Id, RecordKind};
 use crate::effects::Cue;
 use crate::land::{Assets, Mesh, Model};
 use crate::motion::NamedMotion;
 use crate::net::messages::PaletteTemplate;
 use crate::space::{CellId, Frame, Position};
 use crate::world::{ModelAppearance, RenderObject};
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// Any outdoor cell will do, as no land is drawn.
 pub(super) const ORIGIN: Position = Position { cell: CellId(1), frame: Frame::IDENTITY };
-const SETUPS: RangeInclusive<DataId> = DataId(0x0200_0000)..=DataId(0x0200_FFFF);
-const MOTION_TABLES: RangeInclusive<DataId> = DataId(0x0900_0000)..=DataId(0x0900_FFFF);
 
 /// An object as it is at the start of its timeline, with all that it could be told to do instead.
 pub(super) struct Actor {
@@ -37,45 +34,6 @@ pub(super) struct Actor {
     pub motion_table: Option<MotionTable>,
     pub occasions: Vec<PlayScript>,
     pub garments: Vec<ClothingTable>,
-}
-
-fn all_in<T: Record>(assets: &Assets, ids: RangeInclusive<DataId>) -> impl Iterator<Item = T> {
-    let dats = assets.dats();
-    dats.entries_in(DatKind::Portal, ids).flatten().filter_map(|entry| dats.get(entry.id.typed()).ok())
-}
-
-fn animations_of(table: &MotionTable) -> impl Iterator<Item = Id<Animation>> {
-    let links = table.links.values().flat_map(|links| links.motion_data.values());
-    table.cycles.values().chain(links).flat_map(|motion| &motion.anims).map(|clip| clip.anim_id)
-}
-
-/// The first Setup that uses an animation, a motion table or a script.
-fn setup_using(assets: &Assets, record: RecordKey) -> Option<DataId> {
-    let mut wanted = vec![record.id];
-    if record.kind == RecordKind::Animation {
-        let tables = all_in::<MotionTable>(assets, MOTION_TABLES);
-        let plays = |table: &MotionTable| animations_of(table).any(|animation| animation.untyped() == record.id);
-        wanted.extend(tables.filter(plays).map(|table| table.id));
-    }
-    let uses = |setup: &Setup| {
-        let own = [setup.default_animation.0, setup.default_motion_table.0, setup.default_script.0];
-        own.into_iter().chain([setup.default_script_table.0]).any(|id| wanted.contains(&DataId(id)))
-    };
-    all_in::<Setup>(assets, SETUPS).find(uses).map(|setup| setup.id)
-}
-
-/// The Setup to show an animation, a motion table or a script on: the first that uses it. It is usually a server that
-/// gives a model its motions, so failing that it is the first with as many parts as are moved.
-pub fn setup_for(assets: &Assets, record: RecordKey) -> Option<DataId> {
-    setup_using(assets, record).or_else(|| {
-        let animation = match record.kind {
-            RecordKind::Animation => record.id.typed(),
-            RecordKind::MotionTable => animations_of(&assets.read(record.id.typed())?).next()?,
-            _ => return None,
-        };
-        let parts = assets.read(animation)?.num_parts as usize;
-        all_in::<Setup>(assets, SETUPS).find(|setup| setup.parts.len() == parts).map(|setup| setup.id)
-    })
 }
 
 /// The motion that is chosen, of a table if it goes by a name.
@@ -117,10 +75,10 @@ fn body_of(assets: &Assets, record: RecordKey, choices: &Choices) -> Result<Arc<
         }
         (RecordKind::Animation | RecordKind::MotionTable, None) => {
             let none_fits = || StageError::Unfit(format!("no Setup has the parts that {} moves; name one", record.id));
-            Some(setup_for(assets, record).ok_or_else(none_fits)?)
+            Some(assets.setup_for(record.id).ok_or_else(none_fits)?)
         }
         (RecordKind::ParticleEmitter, None) => None,
-        (_, None) => setup_for(assets, record),
+        (_, None) => assets.setup_for(record.id),
     };
     match id {
         Some(id) => assets.model(id).ok_or_else(|| StageError::Unreadable(id.to_string())),

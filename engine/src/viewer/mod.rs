@@ -27,7 +27,7 @@ mod subject;
 mod textures;
 pub mod theme;
 
-pub use actor::{motion_in, setup_for};
+pub use actor::motion_in;
 pub use canvas::{Backdrop, Canvas};
 pub use display::Display;
 pub use figures::{Figure, FigureContent};

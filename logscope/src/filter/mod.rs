@@ -14,7 +14,7 @@ pub(crate) use unseen::{Unseen, value_of};
 
 use crate::packets::{OUTER_OPCODE, is_message, name_and_number};
 use crate::triage::Entry;
-use acdream_engine::probe::fields;
+use acdream_engine::probe::{PartId, fields};
 use pattern::Pattern;
 use std::cmp::Ordering;
 
@@ -32,6 +32,8 @@ Filters (all terms must hold; letter case does not matter):
   TERMS or TERMS            either side
   (TERMS or TERMS) TERM     a group";
 
+/// Smaller numbers are opcodes and flags, and not ids.
+pub(crate) const LEAST_ID: u64 = 0x1_0000;
 /// The opcodes of `GameEvent` and `GameAction`.
 const OUTER_OPCODES: [u64; 2] = [0xF7B0, 0xF7B1];
 
@@ -193,7 +195,11 @@ impl Term {
             Self::Tags(tags) => tags.iter().any(|tag| is_tag(entry.tag, tag)),
             Self::Ids(wanted) => {
                 let is_wanted = |id: u64| wanted.binary_search(&id).is_ok();
-                ids(entry.text).any(|id| is_wanted(id) || id >> 8 > 0xFFFF && is_wanted(id >> 8))
+                let is_part_of_wanted = |id: u64| {
+                    let entity = PartId(id).object().0;
+                    entity >= LEAST_ID && is_wanted(entity)
+                };
+                ids(entry.text).any(|id| is_wanted(id) || is_part_of_wanted(id))
             }
             Self::Pattern(pattern) => pattern.is_match(entry.text),
             Self::Text(text) => contains(entry.text, text),

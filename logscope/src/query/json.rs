@@ -1,45 +1,11 @@
 //! A record as `query --json` prints it. It is written straight to the output, as there may be millions.
 
-use super::matches::Role;
+use super::keys::Keys;
 use super::simple_fields::SimpleRecord;
 use crate::output::write_json_string;
 use crate::packets::{is_message, name_and_number};
 use crate::triage::Entry;
 use acdream_engine::probe::fields;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
-/// A record with more different keys than this has the rest counted in a table.
-const FEW: usize = 24;
-
-/// How many times each key of a record has come.
-#[derive(Default)]
-pub(super) struct Keys<'a> {
-    few: SmallVec<[(&'a [u8], u32); FEW]>,
-    /// A bit for each of the few, by which most new keys are known as new with no search.
-    marks: u64,
-    many: FxHashMap<&'a [u8], u32>,
-}
-
-impl<'a> Keys<'a> {
-    /// Gives which time this is, from 1. The key is not empty.
-    #[inline(always)]
-    pub(super) fn count(&mut self, key: &'a [u8]) -> u32 {
-        let mark = 1 << ((usize::from(key[0]) * 5 + usize::from(key[key.len() - 1]) + key.len() * 11) % 64);
-        if self.marks & mark != 0
-            && let Some((_, times)) = self.few.iter_mut().find(|(known, _)| *known == key)
-        {
-            *times += 1;
-            return *times;
-        }
-        if self.few.len() == FEW {
-            return *self.many.entry(key).and_modify(|times| *times += 1).or_insert(1);
-        }
-        self.marks |= mark;
-        self.few.push((key, 1));
-        1
-    }
-}
 
 fn write_number(buffer: &mut Vec<u8>, number: u64) {
     // Writing a number to memory cannot fail.
@@ -63,7 +29,7 @@ fn close(buffer: &mut Vec<u8>) {
 }
 
 /// Writes all that follows the opening brace. `shown` is the entry's text as people read it.
-pub(super) fn write_record(buffer: &mut Vec<u8>, entry: &Entry<'_>, shown: &[u8], role: Role) {
+pub(super) fn write_record(buffer: &mut Vec<u8>, entry: &Entry<'_>, shown: &[u8], is_context: bool) {
     buffer.extend_from_slice(b"\"line\":");
     write_number(buffer, entry.line);
     buffer.extend_from_slice(b",\"tag\":");
@@ -84,7 +50,7 @@ pub(super) fn write_record(buffer: &mut Vec<u8>, entry: &Entry<'_>, shown: &[u8]
         write_json_string(buffer, shown);
         write_fields(buffer, entry);
     }
-    if role == Role::Context {
+    if is_context {
         buffer.extend_from_slice(b",\"context\":true");
     }
     buffer.push(b'}');

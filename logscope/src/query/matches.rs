@@ -1,7 +1,7 @@
 //! Tries each record of one file, and prints or counts those that match.
 
 use super::counts::Counts;
-use super::{Found, Options, json};
+use super::{Options, json};
 use crate::filter::{Filter, Unseen};
 use crate::output::Output;
 use crate::triage::Entry;
@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 
 /// Why a record is printed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+enum Role {
     Match,
     Context,
 }
@@ -23,6 +23,13 @@ struct Kept {
     tag: Vec<u8>,
     searched: Vec<u8>,
     shown: Vec<u8>,
+}
+
+/// What one file gave, beside what was printed.
+pub(super) struct Found {
+    pub counts: Counts,
+    pub unseen: Unseen,
+    pub undecoded: Vec<Undecoded>,
 }
 
 pub(super) struct Matches<'a> {
@@ -139,7 +146,7 @@ impl<'a> Matches<'a> {
     fn print(&mut self, entry: &Entry<'_>, shown: &[u8], role: Role) -> anyhow::Result<()> {
         self.has_printed = true;
         Ok(match self.out.is_json {
-            true => self.out.json_with(|buffer| json::write_record(buffer, entry, shown, role)),
+            true => self.out.json_with(|buffer| json::write_record(buffer, entry, shown, role == Role::Context)),
             false => self.out.lines(&self.prefixes[role as usize], shown),
         }?)
     }

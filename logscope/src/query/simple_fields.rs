@@ -1,6 +1,6 @@
 //! Writes the fields of a simple record as JSON, finding their ends 64 bytes at a time. Nearly all records are simple.
 
-use super::json::Keys;
+use super::keys::Keys;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 const BLOCK: usize = 64;

@@ -92,7 +92,7 @@ impl Analysis {
     #[inline]
     fn step(&mut self, bot: BotNumber, step: &Resolve, line: u64) -> Result<(), LogError> {
         if let Some(run) = self.movers.step(bot, step, line) {
-            self.blockers.accuse(&mut run.suspects, &self.hits, step, line);
+            self.blockers.add_suspects(&mut run.suspects, &self.hits, step, line);
         }
         self.blockers.clear();
         self.families.step(bot, step, line);
@@ -108,7 +108,7 @@ impl Analysis {
             return Ok(());
         };
         if !reading.is_whole {
-            self.unreadable.extend([line]);
+            self.unreadable.push(line);
         }
         let bot = BotNumber::of_line(entry.text);
         match reading.record {

@@ -186,7 +186,7 @@ impl Suspect {
         if let BlockingShape::Polygon { corners, .. } = &self.shape { corners } else { &[] }
     }
 
-    fn is_round(&self) -> bool {
+    pub(super) fn is_round(&self) -> bool {
         matches!(self.shape, BlockingShape::Cylinder | BlockingShape::Sphere)
     }
 
@@ -198,7 +198,7 @@ impl Suspect {
     fn is_low(&self) -> bool {
         let corners = self.corners();
         let is_under_step = |corner: &Vec3| corner.z <= self.step.from.1.z + STEP_UP;
-        self.is_hearsay && !corners.is_empty() && corners.iter().all(is_under_step)
+        self.is_only_hit && !corners.is_empty() && corners.iter().all(is_under_step)
     }
 
     /// Whether a static is in an opening, which the mover has yet to get through.

@@ -1,7 +1,7 @@
 //! Whether each held item was put in its holder's cell. The evidence is often a line that is absent.
 
 use super::crossings::{CrossingTracker, MissedCrossing};
-use super::{LogError, Sample, check_room};
+use super::{LogError, ParentKind, Sample, check_room};
 use acdream_engine::probe::{Attached, BotNumber, Cause, CellTransit, ChildCell, Resolve};
 use acdream_engine::space::{CellId, Guid};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,29 +10,6 @@ use std::collections::BTreeMap;
 
 const MOST_PAIRS: usize = 1_500_000;
 const MOST_MISSING: usize = 500_000;
-
-/// What kind of object a holder is, by the range that its id is in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ParentKind {
-    Player,
-    Static,
-    Dynamic,
-    /// Of no range that ACE uses.
-    Other,
-}
-
-impl ParentKind {
-    /// The kind of the object with this id.
-    pub fn of(parent: Guid) -> Self {
-        match parent.0 {
-            0x5000_0001..=0x5FFF_FFFF => Self::Player,
-            0x7000_0000..=0x7FFF_FFFF => Self::Static,
-            0x8000_0000.. => Self::Dynamic,
-            _ => Self::Other,
-        }
-    }
-}
 
 /// Whether every attachment had a `[child-cell]` line of its own, and no child was put in cell 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -156,7 +133,7 @@ impl ChildTracker {
         } else {
             self.not_judged += 1;
         }
-        self.attachments.extend([Attachment { line, record, is_announced }]);
+        self.attachments.push(Attachment { line, record, is_announced });
         Ok(())
     }
 

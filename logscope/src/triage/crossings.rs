@@ -65,7 +65,8 @@ struct Missed {
 impl Missed {
     fn add(&mut self, crossings: impl IntoIterator<Item = MissedCrossing>) {
         for crossing in crossings {
-            if crossing.is_parent_inferred { &mut self.by_guess } else { &mut self.certain }.extend([crossing]);
+            let sample = if crossing.is_parent_inferred { &mut self.by_guess } else { &mut self.certain };
+            sample.push(crossing);
         }
     }
 }

@@ -152,8 +152,13 @@ struct Skimmed {
     text: Range<usize>,
 }
 
+/// A `[resolve-bldg]` with its polygon's corners, which skimming leaves out.
+pub(super) fn read_contact(text: &[u8]) -> Option<Contact> {
+    if let Record::Contact(contact) = Record::parse(text)?.record { Some(contact) } else { None }
+}
+
 fn read_in_full(line: u64, text: &[u8]) -> Option<(u64, Contact)> {
-    if let Record::Contact(contact) = Record::parse(text)?.record { Some((line, contact)) } else { None }
+    Some((line, read_contact(text)?))
 }
 
 #[derive(Clone, Default)]
@@ -241,7 +246,7 @@ impl HitTracker {
     #[inline]
     pub(super) fn step(&mut self, step: &Resolve, line: u64) -> Result<(), LogError> {
         if let Some((_, line)) = self.unmatched.take() {
-            self.without_record.extend([line]);
+            self.without_record.push(line);
         }
         self.count += u64::from(step.hit.is_some());
         if let Some(object) = step.object() {

@@ -1,10 +1,9 @@
 //! Faults of scripts and emitters, as the `pes` probe shows them.
 
-use super::{Finding, FindingKind, Sample};
+use super::Sample;
 use acdream_engine::dat::DataId;
 use acdream_engine::probe::{BotNumber, PlacedEmitter, PlayCause, ScriptChange, ScriptEvent, ScriptRun};
 use acdream_engine::space::EntityId;
-use acdream_engine::text::counted;
 use glam::Vec3;
 use serde::Serialize;
 use smallvec::SmallVec;
@@ -44,30 +43,6 @@ pub struct EffectFault {
     pub script: DataId,
     /// How many emitters it concerns.
     pub emitters: usize,
-}
-
-impl EffectFault {
-    pub(super) fn finding(&self) -> Finding {
-        let Self { fault, line, owner, script, emitters } = *self;
-        let (summary, fix) = match fault {
-            EffectFaultKind::Collapsed => (
-                format!("script {script} put the emitters of {emitters} parts of {owner} on one point"),
-                "pose the parts before an emitter is placed: by the placement that was sent, else Default, Resting or the first.",
-            ),
-            EffectFaultKind::Twice => (
-                format!("script {script} fired twice on {owner}"),
-                "start a default script once for each creation of an object, and play each message once.",
-            ),
-            EffectFaultKind::Outlived => (
-                match emitters {
-                    0 => format!("script {script} played on after its owner {owner} had gone"),
-                    _ => format!("{} of script {script} outlived its owner {owner}", counted(emitters, "emitter")),
-                },
-                "remove an object's scripts and emitters when it is deleted, or when its landblock is unloaded.",
-            ),
-        };
-        Finding { details: vec![format!("Likely fix: {fix}")], ..Finding::new(FindingKind::Effect, line, summary) }
-    }
 }
 
 /// The emitters that one run of a script has put on parts.
@@ -117,7 +92,7 @@ fn fault(fault: EffectFaultKind, line: u64, owner: EntityId, script: u32, emitte
 impl Owner {
     fn blame(&mut self, kind: EffectFaultKind, id: EntityId, run: ScriptRun, line: u64, faults: &mut Faults) {
         if self.faulted_run.replace(run) != Some(run) {
-            faults.extend([fault(kind, line, id, run.script, 0)]);
+            faults.push(fault(kind, line, id, run.script, 0));
         }
     }
 
@@ -162,7 +137,7 @@ impl Owner {
         let collapsed =
             self.spread.take().filter(|spread| spread.is_on_one_point && spread.parts.len() >= LEAST_COLLAPSED);
         if let Some(Spread { run, line, parts, .. }) = collapsed {
-            faults.extend([fault(EffectFaultKind::Collapsed, line, id, run.script, parts.len())]);
+            faults.push(fault(EffectFaultKind::Collapsed, line, id, run.script, parts.len()));
         }
     }
 
@@ -177,7 +152,7 @@ impl Owner {
         if let Some(Departure { line, emitters, .. }) = self.departure.take()
             && let Some(first) = emitters.first()
         {
-            faults.extend([fault(EffectFaultKind::Outlived, line, id, first.run.script, emitters.len())]);
+            faults.push(fault(EffectFaultKind::Outlived, line, id, first.run.script, emitters.len()));
         }
     }
 

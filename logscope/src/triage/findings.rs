@@ -1,7 +1,7 @@
 //! A report in words.
 
-use super::children::{ChildVerdict, Children, Misplaced, ParentKind, Unannounced};
-use super::{EffectFault, MOST_EXAMPLES, MissedCrossing, Report};
+use super::children::{ChildVerdict, Children, Misplaced, Unannounced};
+use super::{EffectFault, EffectFaultKind, MOST_EXAMPLES, MissedCrossing, ParentKind, Report};
 use acdream_engine::space::CellId;
 use acdream_engine::text::counted;
 use serde::Serialize;
@@ -157,9 +157,27 @@ impl Children {
     }
 }
 
-impl std::fmt::Display for ParentKind {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(["player", "static", "dynamic", "other"][*self as usize])
+impl EffectFault {
+    fn finding(&self) -> Finding {
+        let Self { fault, line, owner, script, emitters } = *self;
+        let (summary, fix) = match fault {
+            EffectFaultKind::Collapsed => (
+                format!("script {script} put the emitters of {emitters} parts of {owner} on one point"),
+                "pose the parts before an emitter is placed: by the placement that was sent, else Default, Resting or the first.",
+            ),
+            EffectFaultKind::Twice => (
+                format!("script {script} fired twice on {owner}"),
+                "start a default script once for each creation of an object, and play each message once.",
+            ),
+            EffectFaultKind::Outlived => (
+                match emitters {
+                    0 => format!("script {script} played on after its owner {owner} had gone"),
+                    _ => format!("{} of script {script} outlived its owner {owner}", counted(emitters, "emitter")),
+                },
+                "remove an object's scripts and emitters when it is deleted, or when its landblock is unloaded.",
+            ),
+        };
+        Finding { details: vec![format!("Likely fix: {fix}")], ..Finding::new(FindingKind::Effect, line, summary) }
     }
 }
 

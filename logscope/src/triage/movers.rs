@@ -49,7 +49,7 @@ impl Found {
             let mut run = run.clone();
             run.diagnose();
             let sample = if run.diagnosis.is_healthy() { &mut self.stopped } else { &mut self.stuck };
-            sample.extend([run]);
+            sample.push(run);
         }
     }
 
@@ -153,7 +153,7 @@ impl MoverTracker {
     /// Whether the log ends just as a mover has been stopped by an object, with too few steps to say why.
     pub(super) fn ends_against(&self, object: PartId) -> bool {
         let is_against = |run: &Stuck| {
-            let is_hit = |suspect: &Suspect| suspect.is_hearsay && suspect.part.is_some_and(|part| part.id == object);
+            let is_hit = |suspect: &Suspect| suspect.is_only_hit && suspect.part.is_some_and(|part| part.id == object);
             !run.is_long_enough() && run.suspects.iter().any(is_hit)
         };
         self.movers.values().any(|mover| mover.stuck.as_deref().is_some_and(is_against))

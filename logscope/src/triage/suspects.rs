@@ -1,9 +1,9 @@
 //! What stood in the way of a stuck mover, gathered from `[blocker]` and `[resolve-bldg]` records.
 
-use super::doorway::{HitTracker, Origin};
+use super::doorway::{HitTracker, Origin, read_contact};
 use acdream_engine::land::FixtureKind;
 use acdream_engine::probe::{Blocker, BlockerKind, BlockingPart, BlockingShape, Contact, HitShape, Opening};
-use acdream_engine::probe::{PartId, Record, Resolve};
+use acdream_engine::probe::{PartId, Resolve};
 use acdream_engine::space::{CellId, EntityId};
 use glam::Vec3;
 use std::hash::BuildHasher;
@@ -40,7 +40,7 @@ pub struct Suspect {
     pub contact: Option<Contact>,
     pub source: Option<Origin>,
     /// Whether it is only known to have been hit, and not to have stopped the mover.
-    pub(super) is_hearsay: bool,
+    pub(super) is_only_hit: bool,
     /// Whether the dats give its model other physics than the log does.
     pub(super) contradicts_dats: bool,
     /// Tells it from the stall's other suspects.
@@ -86,7 +86,7 @@ impl Suspect {
             opening: Some(opening),
             contact: None,
             source: None,
-            is_hearsay: false,
+            is_only_hit: false,
             contradicts_dats: false,
             key,
         }
@@ -108,7 +108,7 @@ impl Suspect {
             opening: None,
             contact: Some(without_corners(contact)),
             source,
-            is_hearsay: true,
+            is_only_hit: true,
             ..Self::of_blocker(line, blocker, step, step_line)
         }
     }
@@ -142,15 +142,13 @@ fn without_corners(mut contact: Contact) -> Contact {
     contact
 }
 
-fn read_contact(text: &[u8]) -> Option<Contact> {
-    if let Record::Contact(contact) = Record::parse(text)?.record { Some(contact) } else { None }
-}
-
 /// Counts a step against a known suspect. Says whether it is one to be added instead.
 fn is_new(suspects: &mut [Suspect], key: (PartId, u64)) -> bool {
-    let has_room = suspects.len() < MOST_SUSPECTS;
-    let known = suspects.iter_mut().find(|suspect| suspect.key == key);
-    known.map(|known| known.steps += 1).is_none() && has_room
+    if let Some(known) = suspects.iter_mut().find(|suspect| suspect.key == key) {
+        known.steps += 1;
+        return false;
+    }
+    suspects.len() < MOST_SUSPECTS
 }
 
 /// The `[blocker]`s since the last step, each with its line.
@@ -171,15 +169,21 @@ impl PendingBlockers {
     }
 
     /// Adds what a blocked step met to the suspects of its stall. Its `[blocker]`s are used if it has any.
-    pub(super) fn accuse(&mut self, suspects: &mut Vec<Suspect>, hits: &HitTracker, step: &Resolve, step_line: u64) {
+    pub(super) fn add_suspects(
+        &mut self,
+        suspects: &mut Vec<Suspect>,
+        hits: &HitTracker,
+        step: &Resolve,
+        step_line: u64,
+    ) {
         self.0.retain(|(_, blocker)| blocker.mover == step.mover);
         if self.0.is_empty() {
-            if suspects.iter().all(|suspect| suspect.is_hearsay) {
-                accuse_contacts(suspects, hits, step, step_line);
+            if suspects.iter().all(|suspect| suspect.is_only_hit) {
+                add_contacts(suspects, hits, step, step_line);
             }
             return;
         }
-        suspects.retain(|suspect| !suspect.is_hearsay);
+        suspects.retain(|suspect| !suspect.is_only_hit);
         for (line, blocker) in self.0.drain(..) {
             let key = blocker_key(&blocker);
             if is_new(suspects, key) {
@@ -194,7 +198,7 @@ impl PendingBlockers {
     }
 }
 
-fn accuse_contacts(suspects: &mut Vec<Suspect>, hits: &HitTracker, step: &Resolve, step_line: u64) {
+fn add_contacts(suspects: &mut Vec<Suspect>, hits: &HitTracker, step: &Resolve, step_line: u64) {
     // A record that follows its step may be another mover's.
     let only_object = step.hit.filter(|hit| hit.objects == 1).and_then(|hit| hit.object);
     for (id, line, text) in hits.contacts().filter(|(id, ..)| only_object.is_none_or(|only| only == *id)) {

@@ -1,14 +1,14 @@
 //! What the interface keeps of a capture: its packets in a store of their own, each message's bytes, and its report.
 
-use super::lists::{Item, Target};
-use super::store::{EntryIndex, Page, Status, Store, Summary};
+use super::item::{Item, Target};
+use super::page::{EntryIndex, Page};
+use super::store::{CaptureSummary, Status, Store, Summary};
 use crate::capture_memo::{self, Section};
 use crate::packets::{Message, Numbers, PACKET_TAG, packet_text};
 use crate::triage::Entry;
 use acdream_engine::capture::analysis::{Analysis, Moment};
 use acdream_engine::capture::{CapturedPacket, Direction, Names};
 use anyhow::Context;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How many remarks of one kind the findings have.
@@ -44,15 +44,6 @@ impl<'a> Attachment<'a> {
         let direction = if *direction == Direction::ToServer as u8 { Direction::ToServer } else { Direction::ToClient };
         Some(Self { link: EntryIndex { page, row }, direction, payload })
     }
-}
-
-/// What the indexer has made of a capture so far.
-pub(super) struct CaptureSummary {
-    pub packets: Store,
-    pub names: Arc<Names>,
-    pub messages: BTreeMap<&'static str, u64>,
-    pub findings: Vec<Item>,
-    pub arrivals: Vec<Item>,
 }
 
 pub(super) struct CaptureIndex {

@@ -1,25 +1,17 @@
-//! The views of a capture: its packets beside its messages, a message's place, and what is known of one object.
+//! Going between a capture's packets and its messages, a message's place, and what is known of one object.
 
-use super::app::{Button, Log, Tab};
 use super::capture_index::Attachment;
-use super::listing::Listing;
-use super::store::{EntryIndex, Page, Pages};
-use super::view::{self, Buttons};
+use super::listing::{CONTEXT_ROWS, Listing};
+use super::log::{Log, PacketList};
+use super::page::{EntryIndex, Page};
+use super::store::Pages;
+use super::tab::Tab;
 use acdream_engine::capture::Message;
 use acdream_engine::net::messages::ServerMessage;
-use ratatui::prelude::*;
-use ratatui::widgets::{Block, Borders};
+use acdream_engine::space::Position;
 
-/// On a narrower screen the messages go below the packets.
-const LEAST_WIDTH_FOR_COLUMNS: u16 = 120;
 /// How many of an object's first messages are searched for its description.
 const MOST_SEARCHED: usize = 200;
-
-/// A capture's packets, and where the user is among them.
-pub(super) struct PacketList {
-    pub listing: Listing,
-    pub pages: Pages,
-}
 
 /// `None` for a record of a log, and for a message that cannot be decoded.
 fn message_at(page: &Page, row: usize) -> Option<Message> {
@@ -28,11 +20,12 @@ fn message_at(page: &Page, row: usize) -> Option<Message> {
 }
 
 /// The `/loc` of a message that has a place.
-pub(super) fn location_at(page: &Page, row: usize) -> Option<acdream_engine::space::Position> {
+pub(super) fn location_at(page: &Page, row: usize) -> Option<Position> {
     message_at(page, row)?.place()
 }
 
-fn link_of_selected(listing: &mut Listing, pages: &mut Pages) -> Option<EntryIndex> {
+/// The packet of the selected message, or the message of the selected packet.
+pub(super) fn link_of_selected(listing: &mut Listing, pages: &mut Pages) -> Option<EntryIndex> {
     let selected = listing.selected(pages)?;
     Some(Attachment::of(&pages.get(selected.page), selected.row)?.link)
 }
@@ -48,7 +41,7 @@ impl Log {
     }
 
     /// The place of the selected message.
-    pub(super) fn selected_location(&mut self) -> Option<acdream_engine::space::Position> {
+    pub(super) fn selected_location(&mut self) -> Option<Position> {
         let (listing, pages) = self.listing();
         let selected = listing.selected(pages)?;
         location_at(&pages.get(selected.page), selected.row)
@@ -80,7 +73,7 @@ impl Log {
         let packet = pages.find_line(frame);
         listing.set_filter(Default::default());
         listing.go_to(packet);
-        listing.rows_above = super::app::CONTEXT_ROWS;
+        listing.rows_above = CONTEXT_ROWS;
         self.tab = Tab::Packets;
         let Some(first) = link_of_selected(listing, pages) else { return };
         let completer = Attachment::of(&self.pages.get(first.page), first.row).map(|message| message.link);
@@ -112,25 +105,4 @@ impl Log {
         }
         None
     }
-}
-
-/// Draws the messages from the selected packet's on, and gives the room that is left for the packets.
-pub(super) fn draw_messages_beside(frame: &mut Frame<'_>, area: Rect, log: &mut Log, buttons: &mut Buttons) -> Rect {
-    let (direction, border) = match area.width >= LEAST_WIDTH_FOR_COLUMNS {
-        true => (Direction::Horizontal, Borders::LEFT),
-        false => (Direction::Vertical, Borders::TOP),
-    };
-    let [own, other] = Layout::new(direction, [Constraint::Fill(1); 2]).areas(area);
-    let block = Block::new().borders(border).border_style(Style::new().dim());
-    let inner = block.inner(other);
-    frame.render_widget(block, other);
-    let Some(PacketList { listing, pages }) = &mut log.packets else { return own };
-    let mut messages = Listing::default();
-    messages.go_to(link_of_selected(listing, pages).unwrap_or_default());
-    messages.rows_above = listing.rows_above;
-    if let Some(selected) = messages.selected(&mut log.pages) {
-        view::draw_entries(frame, inner, &mut messages, &mut log.pages, selected, &mut Buttons::new());
-        buttons.push((inner, Button::Tab(Tab::Records)));
-    }
-    own
 }

@@ -1,8 +1,9 @@
 //! One message as a tree of fields, over its bytes.
 
-use super::app::{Log, Tab};
 use super::capture_index::Attachment;
-use super::lists::{Item, Target};
+use super::item::{Item, Target};
+use super::log::Log;
+use super::tab::Tab;
 use crate::packets::value_text;
 use acdream_engine::capture::{FieldRow, Layout};
 use acdream_engine::wire::Node;

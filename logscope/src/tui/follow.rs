@@ -6,9 +6,12 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 /// How many of the last bytes read must still be there, for the file to be the one that they came from.
 const FINGERPRINT: usize = 256;
+/// How often a file that has been read to its end is looked at.
+const POLL_EVERY: Duration = Duration::from_millis(100);
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Poll {
@@ -61,7 +64,7 @@ impl Read for Follower {
             match self.poll(buffer)? {
                 Poll::Read(length) => return Ok(length),
                 Poll::Replaced => break,
-                Poll::Nothing => std::thread::sleep(2 * super::REFRESH),
+                Poll::Nothing => std::thread::sleep(POLL_EVERY),
             }
         }
         Ok(0)

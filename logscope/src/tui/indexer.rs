@@ -1,41 +1,28 @@
 //! Fills a store from a file, and diagnoses it on the way.
 
-use super::REFRESH;
-use super::capture_index::{CaptureIndex, Heard};
-use super::follow::Follower;
-use super::store::{Page, Status, Store, Summary};
-use crate::merge::{Merged, Plan};
-use crate::packets::{self, Depth, Step};
-use crate::source::{Opened, Source};
+use super::capture_index::CaptureIndex;
+use super::page::Page;
+use super::reader::{ReaderEvent, forward_merged, read};
+use super::store::{Status, Store, Summary};
+use crate::merge::Plan;
+use crate::packets;
+use crate::source::Source;
 use crate::triage::{Analysis, Entry, Report, Scanner};
 use acdream_engine::capture::Losses;
 use acdream_engine::physics::{CollisionBlocks, PhysicsWorld};
 use anyhow::Context;
-use std::io::{ErrorKind, Read};
+use std::fs::File;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::{fs::File, time::Instant};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
-const CHUNK_SIZE: usize = 128 << 10;
+/// How often the screen takes in news of a file.
+pub(super) const REFRESH: Duration = Duration::from_millis(50);
 const CHUNKS_IN_FLIGHT: usize = 8;
-/// How many packets and messages are passed on at once.
-const BATCH_SIZE: usize = 256;
 /// A report is made again only after this many times as long as the last one took.
 const REST_FACTOR: u32 = 20;
 const REPLACED: &str = "──── the file was emptied or replaced here; line numbers count on ────";
-
-/// What the thread that reads passes to the one that indexes.
-pub(super) enum ReaderEvent {
-    Text(Vec<u8>),
-    Capture(Vec<Heard>),
-    CompressedDataCut,
-    /// What a capture lacks so far.
-    Losses(Losses),
-    Replaced,
-    Ended,
-    Failed(anyhow::Error),
-}
 
 pub(super) struct Indexer {
     store: Store,
@@ -177,98 +164,6 @@ impl Indexer {
     }
 }
 
-/// Gathers what is read, so that it is passed on in few pieces, and in its order.
-#[derive(Default)]
-struct Batch {
-    heard: Vec<Heard>,
-    text: Vec<u8>,
-}
-
-impl Batch {
-    fn take(
-        &mut self,
-        piece: Merged<'_>,
-        send: &mut impl FnMut(ReaderEvent) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
-        let is_text = matches!(piece, Merged::Text(_));
-        let is_other_kind = if is_text { !self.heard.is_empty() } else { !self.text.is_empty() };
-        if is_other_kind || self.heard.len() == BATCH_SIZE || self.text.len() >= CHUNK_SIZE {
-            self.flush(send)?;
-        }
-        match piece {
-            Merged::Text(text) => self.text.extend_from_slice(text),
-            Merged::CompressedDataCut => send(ReaderEvent::CompressedDataCut)?,
-            Merged::Capture(Step::Packet(at, packet)) => self.heard.push(Heard::Packet(at, packet.clone())),
-            Merged::Capture(Step::Message(message)) => self.heard.push(Heard::Message(message.clone())),
-            Merged::Capture(Step::Pause(losses)) => {
-                self.flush(send)?;
-                send(ReaderEvent::Losses(losses()))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn flush(&mut self, send: &mut impl FnMut(ReaderEvent) -> anyhow::Result<()>) -> anyhow::Result<()> {
-        if !self.heard.is_empty() {
-            send(ReaderEvent::Capture(std::mem::take(&mut self.heard)))?;
-        }
-        if self.text.is_empty() { Ok(()) } else { send(ReaderEvent::Text(std::mem::take(&mut self.text))) }
-    }
-}
-
-/// Passes on a capture and a log together.
-pub(super) fn forward_merged(
-    plan: &Plan,
-    mut send: impl FnMut(ReaderEvent) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let mut batch = Batch::default();
-    let outcome = plan.read(Depth::Packets, |piece| batch.take(piece, &mut send));
-    batch.flush(&mut send).and(outcome.map(drop))
-}
-
-/// Passes on all that a stream holds.
-pub(super) fn forward(
-    stream: impl Read + Send + 'static,
-    mut send: impl FnMut(ReaderEvent) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    match Opened::new(stream)? {
-        Opened::Capture(capture) => {
-            let mut batch = Batch::default();
-            let outcome = packets::read(capture, Depth::Packets, |step| batch.take(Merged::Capture(step), &mut send));
-            batch.flush(&mut send).and(outcome.map(drop))
-        }
-        Opened::Log(mut text) => {
-            let mut buffer = vec![0; CHUNK_SIZE];
-            loop {
-                match text.read(&mut buffer) {
-                    Ok(0) => return Ok(()),
-                    Ok(length) => send(ReaderEvent::Text(buffer[..length].into()))?,
-                    Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
-                        return send(ReaderEvent::CompressedDataCut);
-                    }
-                    Err(error) => return Err(error.into()),
-                }
-            }
-        }
-    }
-}
-
-fn read(
-    source: &Source,
-    file: Option<File>,
-    position: &Arc<AtomicU64>,
-    outbox: &SyncSender<ReaderEvent>,
-) -> anyhow::Result<()> {
-    let send = |event| outbox.send(event).ok().context("the indexer has stopped");
-    let (Source::File(path), Some(mut file)) = (source, file) else { return forward(source.open()?, send) };
-    while file.metadata()?.is_file() {
-        forward(Follower::new(path, file, position.clone()), send)?;
-        send(ReaderEvent::Replaced)?;
-        file = File::open(path)?;
-    }
-    forward(file, send)
-}
-
 /// The threads end with the program.
 pub(super) fn start(source: &Source, blocks: Option<Arc<CollisionBlocks>>) -> anyhow::Result<Store> {
     let file = match source {
@@ -287,9 +182,8 @@ pub(super) fn start(source: &Source, blocks: Option<Arc<CollisionBlocks>>) -> an
         move || (progress.load(Ordering::Relaxed) * 100).checked_div(length).map(|percent| percent.min(99) as u8);
     std::thread::Builder::new().spawn(move || indexer.run(&inbox, percent))?;
     std::thread::Builder::new().spawn(move || {
-        outbox
-            .send(read(&source, file, &position, &outbox).map_or_else(ReaderEvent::Failed, |()| ReaderEvent::Ended))
-            .is_ok()
+        let outcome = read(&source, file, &position, &outbox);
+        outbox.send(outcome.map_or_else(ReaderEvent::Failed, |()| ReaderEvent::Ended)).is_ok()
     })?;
     Ok(store)
 }

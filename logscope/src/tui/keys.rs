@@ -1,6 +1,7 @@
 //! Keys and the mouse.
 
-use super::app::{App, Button, Prompt, Tab};
+use super::app::{App, Button, Prompt};
+use super::tab::Tab;
 use crate::filter::Filter;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 

@@ -1,10 +1,14 @@
 //! A cursor over the entries that pass a filter.
 
+use super::page::{EntryIndex, Page};
 use super::repeats::is_repeat;
-use super::store::{EntryIndex, Page, Pages};
+use super::store::Pages;
 use crate::filter::Filter;
 use crate::triage::Entry;
 use std::collections::HashSet;
+
+/// How many rows are shown above a line that is jumped to.
+pub(super) const CONTEXT_ROWS: usize = 4;
 
 /// A search that is under way.
 struct Search {

@@ -1,34 +1,12 @@
 //! The views that are lists made from the report: findings, counts by tag, and the tree of held items.
 
-use super::app::Tab;
+use super::item::{Item, Target};
 use super::store::Summary;
+use super::tab::Tab;
 use crate::triage::{Attachment, ParentKind, Report};
 use acdream_engine::space::Guid;
 use acdream_engine::text::counted;
 use std::collections::{BTreeMap, BTreeSet};
-
-#[derive(Clone)]
-pub(super) enum Target {
-    Line(u64),
-    Frame(u64),
-    Tag(String),
-    Nothing,
-}
-
-#[derive(Clone)]
-pub(super) struct Item {
-    pub text: String,
-    /// For the detail pane.
-    pub details: Vec<String>,
-    pub is_fault: bool,
-    pub target: Target,
-}
-
-impl Item {
-    fn plain(text: String, target: Target) -> Self {
-        Self { details: vec![text.clone()], text, is_fault: false, target }
-    }
-}
 
 pub(super) fn items(tab: Tab, summary: &Summary) -> Vec<Item> {
     match tab {

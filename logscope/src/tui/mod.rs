@@ -1,6 +1,6 @@
 //! The interface in the terminal.
 //!
-//! For each file one thread reads (`follow`) and one indexes (`indexer`) into a `store`. This thread draws, and
+//! For each file one thread reads (`reader`) and one indexes (`indexer`) into a `store`. This thread draws, and
 //! filters and searches in slices between key presses.
 
 mod app;
@@ -10,13 +10,18 @@ mod field_tree;
 mod floor_plan;
 mod follow;
 mod indexer;
+mod item;
 mod keys;
 mod listing;
 mod lists;
+mod log;
+mod page;
 mod plot;
+mod reader;
 mod repeats;
 mod sharing;
 mod store;
+mod tab;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -25,15 +30,15 @@ use crate::source::Source;
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::terminal::Screen;
 use anyhow::Context;
-use app::{App, Log};
+use app::App;
+use indexer::REFRESH;
+use log::Log;
 use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// The longest that a key press waits for filtering or searching.
 const SLICE: Duration = Duration::from_millis(10);
-/// How often the screen takes in news of a file.
-const REFRESH: Duration = Duration::from_millis(50);
 
 pub(crate) fn run(files: Vec<Source>, is_merged: bool, blocks: Option<Arc<CollisionBlocks>>) -> anyhow::Result<()> {
     let open = |file: Source| {

@@ -1,6 +1,7 @@
 //! From above: the path around the selected record, where it hit, and what it hit.
 
-use super::store::{EntryIndex, Pages};
+use super::page::EntryIndex;
+use super::store::Pages;
 use acdream_engine::probe::{Blocker, BlockingShape, Contact, HitShape, Record, Resolve};
 use acdream_engine::space::CellId;
 use glam::{Vec2, Vec3};
@@ -29,20 +30,20 @@ struct Picture {
 }
 
 impl Picture {
+    fn add_polygon(&mut self, corners: impl Iterator<Item = Vec2> + Clone) {
+        self.edges.extend(corners.clone().zip(corners.cycle().skip(1)).map(<[Vec2; 2]>::from));
+    }
+
     fn add_blocker(&mut self, blocker: &Blocker, place: impl Fn(Vec3) -> Vec2) {
         if let BlockingShape::Polygon { corners, .. } = &blocker.shape {
-            let corners = corners.iter().map(|corner| place(*corner));
-            self.edges.extend(corners.clone().zip(corners.cycle().skip(1)).map(<[Vec2; 2]>::from));
+            self.add_polygon(corners.iter().map(|corner| place(*corner)));
         }
         self.sills.extend(blocker.opening.map(|opening| opening.sill.map(&place)));
     }
 
     fn add_contact(&mut self, contact: &Contact, place: impl Fn(Vec3) -> Vec2) {
         match &contact.shape {
-            HitShape::Polygon { corners, .. } => {
-                let corners = corners.iter().map(|[_, world]| place(*world));
-                self.edges.extend(corners.clone().zip(corners.cycle().skip(1)).map(<[Vec2; 2]>::from));
-            }
+            HitShape::Polygon { corners, .. } => self.add_polygon(corners.iter().map(|[_, world]| place(*world))),
             _ => self.origins.push(place(contact.origin)),
         }
     }

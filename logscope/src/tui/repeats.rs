@@ -1,6 +1,6 @@
 //! Finds the records that only repeat a step, so that a mover which is stuck takes a few rows and not hundreds.
 
-use super::store::Page;
+use super::page::Page;
 use crate::triage::Entry;
 
 /// A record repeats another if at most this many lie between them, as other movers' steps may.

@@ -1,15 +1,17 @@
 //! Takes what is on the screen elsewhere: to the clipboard, to a file, or to the client for a picture.
 
-use super::app::{App, Log};
-use super::store::EntryIndex;
+use super::app::App;
+use super::item::Target;
+use super::log::Log;
+use super::page::EntryIndex;
 use crate::locate::{picture_command, step_of};
 use crate::triage::location_of;
+use acdream_engine::cli::expand_home;
 use acdream_engine::files::{FileKind, Output};
 use acdream_engine::probe::Resolve;
 use acdream_engine::wire::printable;
 use anyhow::{Context, ensure};
 use base64::Engine;
-use std::path::Path;
 
 /// The escape sequence, OSC 52, that asks a terminal to put text on the clipboard. It works over SSH too.
 pub(super) fn clipboard_sequence(text: &str) -> String {
@@ -37,7 +39,7 @@ impl Log {
             let (listing, pages) = self.listing();
             listing.selected(pages)?
         } else {
-            let super::lists::Target::Line(line) = self.item()?.target else { return None };
+            let Target::Line(line) = self.item()?.target else { return None };
             self.pages.find_line(line)
         };
         (start.page..=self.pages.last().min(start.page + 1)).find_map(|page| {
@@ -60,12 +62,8 @@ impl App {
 
     pub(super) fn copy_picture_command(&mut self) {
         let log = self.log();
-        let location = log
-            .tab
-            .is_of_entries()
-            .then(|| log.selected_location())
-            .flatten()
-            .or_else(|| Some(location_of(&log.selected_step()?)));
+        let of_message = if log.tab.is_of_entries() { log.selected_location() } else { None };
+        let location = of_message.or_else(|| Some(location_of(&log.selected_step()?)));
         self.clipboard = location.map(|location| picture_command(&location));
         self.notice = Some(match &self.clipboard {
             Some(command) => format!("Copied: {command}"),
@@ -77,8 +75,9 @@ impl App {
     pub(super) fn save_selection(&mut self, path: &str) -> anyhow::Result<()> {
         let (name, text) = self.log().selection().context("there is nothing here to save")?;
         ensure!(!path.is_empty(), "name a new file");
-        ensure!(Path::new(path).symlink_metadata().is_err(), "that file is there already");
-        Output::new(path, FileKind::Text).write(text.as_bytes())?;
+        let place = expand_home(path.into());
+        ensure!(place.symlink_metadata().is_err(), "that file is there already");
+        Output::new(place, FileKind::Text).write(text.as_bytes())?;
         self.notice = Some(format!("Saved the {name} as {path}."));
         Ok(())
     }

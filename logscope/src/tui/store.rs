@@ -2,80 +2,20 @@
 //!
 //! Keeping a copy is what lets a pipe, a gzip or a file that has since been emptied be scrolled like any other.
 
-use super::capture_index::CaptureSummary;
+use super::floor_plan::FloorPlan;
+use super::item::Item;
+use super::page::{EntryIndex, Page};
 use crate::triage::{Entry, Finding, Report};
+use acdream_engine::capture::{Losses, Names};
+use acdream_engine::physics::CollisionBlocks;
 use anyhow::Context;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// Small enough that a screenful of far-apart matches is quick to gather.
-pub(super) const PAGE_SIZE: usize = 32 << 10;
 const MOST_CACHED: usize = 32 << 20;
-
-/// Entries end to end. Each is its line number, the lengths of its tag, its text and its attachment, and then those.
-#[derive(Clone, Default)]
-pub(super) struct Page {
-    bytes: Vec<u8>,
-    starts: Vec<usize>,
-}
-
-impl Page {
-    const HEADER: usize = 8 + 1 + 4 + 4;
-
-    fn of(bytes: Vec<u8>) -> Self {
-        let mut page = Self { bytes, starts: Vec::new() };
-        let mut start = 0;
-        while let Some((entry, attachment)) = page.entry_at(start) {
-            let next = start + Self::HEADER + entry.tag.len() + entry.text.len() + attachment.len();
-            page.starts.push(std::mem::replace(&mut start, next));
-        }
-        page
-    }
-
-    pub(super) fn push(&mut self, entry: &Entry<'_>) {
-        self.push_with(entry, &[]);
-    }
-
-    fn push_with(&mut self, entry: &Entry<'_>, attachment: &[u8]) {
-        self.starts.push(self.bytes.len());
-        let line = entry.line.to_le_bytes();
-        let lengths = [entry.text, attachment].map(|part| (part.len() as u32).to_le_bytes());
-        for part in [&line[..], &[entry.tag.len() as u8], lengths.as_flattened(), entry.tag, entry.text, attachment] {
-            self.bytes.extend_from_slice(part);
-        }
-    }
-
-    pub(super) fn is_full(&self) -> bool {
-        self.bytes.len() >= PAGE_SIZE
-    }
-
-    pub(super) fn get(&self, row: usize) -> Option<Entry<'_>> {
-        Some(self.entry_at(*self.starts.get(row)?)?.0)
-    }
-
-    /// The bytes that are kept beside an entry.
-    pub(super) fn attachment(&self, row: usize) -> Option<&[u8]> {
-        Some(self.entry_at(*self.starts.get(row)?)?.1)
-    }
-
-    pub(super) fn entries(&self) -> impl DoubleEndedIterator<Item = (usize, Entry<'_>)> {
-        (0..self.starts.len()).filter_map(|row| Some((row, self.get(row)?)))
-    }
-
-    fn entry_at(&self, start: usize) -> Option<(Entry<'_>, &[u8])> {
-        let (line, rest) = self.bytes.get(start..)?.split_first_chunk()?;
-        let (tag_length, rest) = rest.split_first()?;
-        let (text_length, rest) = rest.split_first_chunk()?;
-        let (attachment_length, rest) = rest.split_first_chunk()?;
-        let (tag, rest) = rest.split_at_checked((*tag_length).into())?;
-        let (text, rest) = rest.split_at_checked(u32::from_le_bytes(*text_length) as usize)?;
-        let entry = Entry { line: u64::from_le_bytes(*line), tag, text, is_cut: false };
-        Some((entry, rest.get(..u32::from_le_bytes(*attachment_length) as usize)?))
-    }
-}
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) enum Status {
@@ -89,6 +29,15 @@ pub(super) enum Status {
     Opening,
 }
 
+/// What the indexer has made of a capture so far.
+pub(super) struct CaptureSummary {
+    pub packets: Store,
+    pub names: Arc<Names>,
+    pub messages: BTreeMap<&'static str, u64>,
+    pub findings: Vec<Item>,
+    pub arrivals: Vec<Item>,
+}
+
 /// What the indexer has made of the file so far.
 #[derive(Clone, Default)]
 pub(super) struct Summary {
@@ -98,11 +47,11 @@ pub(super) struct Summary {
     /// Of a capture, alone or beside a log.
     pub capture: Option<Arc<CaptureSummary>>,
     /// What a capture lacks.
-    pub losses: acdream_engine::capture::Losses,
+    pub losses: Losses,
     pub report: Report,
     pub findings: Vec<Finding>,
     /// The dats, if they were given.
-    pub blocks: Option<Arc<acdream_engine::physics::CollisionBlocks>>,
+    pub blocks: Option<Arc<CollisionBlocks>>,
     /// How many pages are in the temporary file. The tail is the page after them.
     pub full_pages: usize,
     pub tail: Page,
@@ -148,11 +97,11 @@ impl Store {
 
     /// Where the next entry will be.
     pub(super) fn next_index(&self, tail: &Page) -> EntryIndex {
-        EntryIndex { page: self.lock().pages.len(), row: tail.starts.len() }
+        EntryIndex { page: self.lock().pages.len(), row: tail.rows() }
     }
 
     fn append(&self, page: &Page) -> io::Result<()> {
-        let packed = lz4_flex::compress_prepend_size(&page.bytes);
+        let packed = lz4_flex::compress_prepend_size(page.bytes());
         let last_line = page.entries().map(|(_, entry)| entry.line).max().unwrap_or(0);
         let Contents { file, pages, .. } = &mut *self.lock();
         let offset = file.seek(SeekFrom::End(0))?;
@@ -183,13 +132,6 @@ impl Store {
     }
 }
 
-/// A place in a store.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct EntryIndex {
-    pub page: usize,
-    pub row: usize,
-}
-
 /// The interface's view of a store, which stands still until it catches up.
 pub(super) struct Pages {
     store: Store,
@@ -199,7 +141,7 @@ pub(super) struct Pages {
     cached_bytes: usize,
     /// A page that cannot be read back shows as empty, and this ends the program.
     pub failure: Option<io::Error>,
-    pub floor_plan: super::floor_plan::FloorPlan,
+    pub floor_plan: FloorPlan,
 }
 
 impl Pages {
@@ -247,7 +189,7 @@ impl Pages {
             self.cached_bytes = 0;
         }
         if number < self.last() && self.cache.insert(number, page.clone()).is_none() {
-            self.cached_bytes += page.bytes.len();
+            self.cached_bytes += page.bytes().len();
         }
         page
     }

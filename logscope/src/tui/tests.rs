@@ -1,7 +1,9 @@
 //! The interface, worked by keys and the mouse.
 
-use super::app::{App, Log};
-use super::indexer::{Indexer, ReaderEvent};
+use super::app::App;
+use super::indexer::Indexer;
+use super::log::Log;
+use super::reader::{ReaderEvent, forward};
 use super::store::{Status, Store};
 use super::view;
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
@@ -191,7 +193,7 @@ fn the_status_line_says_what_a_capture_lacks() {
     use acdream_tests::traffic;
     let mut harness = Harness::new("", [160, 12]);
     let capture = std::io::Cursor::new(traffic::capture_with_losses());
-    super::indexer::forward(capture, |event| harness.indexer.take(event)).unwrap();
+    forward(capture, |event| harness.indexer.take(event)).unwrap();
     let screen = harness.hear(ReaderEvent::Ended);
     assert!(screen.contains(&format!("3 messages · {}", traffic::LOSSES)), "{screen}");
 }
@@ -260,7 +262,7 @@ fn with_dats_the_plot_has_walls_and_doorways() {
 fn a_capture_has_its_packets_its_fields_its_logins_and_its_places() {
     let mut harness = Harness::new("", [160, 40]);
     let capture = include_bytes!("../../../tests/contract/files/walk.pcap");
-    super::indexer::forward(&capture[..], |event| harness.indexer.take(event)).unwrap();
+    forward(&capture[..], |event| harness.indexer.take(event)).unwrap();
     harness.hear(ReaderEvent::Ended);
     assert!(harness.keys("1").contains("connection 1, "));
     assert!(harness.keys("7").contains(" logs in at 0x"));

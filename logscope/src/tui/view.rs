@@ -1,8 +1,11 @@
 //! Draws the screen.
 
-use super::app::{App, Button, Log, Prompt, Tab};
+use super::app::{App, Button, Prompt};
 use super::capture_views;
-use super::store::{EntryIndex, Pages, Status};
+use super::log::{Log, PacketList};
+use super::page::EntryIndex;
+use super::store::{Pages, Status};
+use super::tab::Tab;
 use super::{keys, listing::Listing, lists, plot, repeats};
 use crate::triage::Entry;
 use acdream_engine::text::counted;
@@ -18,8 +21,10 @@ const LEAST_HEIGHT_FOR_BARS: u16 = 4;
 const LEAST_HEIGHT_FOR_DETAILS: u16 = 12;
 /// The views are named if there is this much room for each.
 const LABEL_WIDTH: u16 = 10;
+/// On a narrower screen the messages go below the packets.
+const LEAST_WIDTH_FOR_COLUMNS: u16 = 120;
 
-pub(super) type Buttons = Vec<(Rect, Button)>;
+type Buttons = Vec<(Rect, Button)>;
 
 pub(super) fn draw(frame: &mut Frame<'_>, app: &mut App) {
     if frame.area().is_empty() {
@@ -104,7 +109,7 @@ fn draw_body(frame: &mut Frame<'_>, mut area: Rect, log: &mut Log, buttons: &mut
         frame.render_widget((lists::story_heading(&log.pages.summary.report, id) + &subject).bold(), heading);
         area = rest;
     } else if tab == Tab::Packets {
-        area = capture_views::draw_messages_beside(frame, area, log, buttons);
+        area = draw_messages_beside(frame, area, log, buttons);
     }
     let (listing, pages) = log.listing();
     let selected = listing.selected(pages);
@@ -123,6 +128,27 @@ fn draw_body(frame: &mut Frame<'_>, mut area: Rect, log: &mut Log, buttons: &mut
         .collect()
 }
 
+/// Draws the messages from the selected packet's on, and gives the room that is left for the packets.
+fn draw_messages_beside(frame: &mut Frame<'_>, area: Rect, log: &mut Log, buttons: &mut Buttons) -> Rect {
+    let (direction, border) = match area.width >= LEAST_WIDTH_FOR_COLUMNS {
+        true => (Direction::Horizontal, Borders::LEFT),
+        false => (Direction::Vertical, Borders::TOP),
+    };
+    let [own, other] = Layout::new(direction, [Constraint::Fill(1); 2]).areas(area);
+    let block = Block::new().borders(border).border_style(Style::new().dim());
+    let inner = block.inner(other);
+    frame.render_widget(block, other);
+    let Some(PacketList { listing, pages }) = &mut log.packets else { return own };
+    let mut messages = Listing::default();
+    messages.go_to(capture_views::link_of_selected(listing, pages).unwrap_or_default());
+    messages.rows_above = listing.rows_above;
+    if let Some(selected) = messages.selected(&mut log.pages) {
+        draw_entries(frame, inner, &mut messages, &mut log.pages, selected, &mut Buttons::new());
+        buttons.push((inner, Button::Tab(Tab::Records)));
+    }
+    own
+}
+
 fn lines_of<'a>(entry: &Entry<'a>) -> impl Iterator<Item = String> + use<'a> {
     entry
         .text
@@ -130,7 +156,7 @@ fn lines_of<'a>(entry: &Entry<'a>) -> impl Iterator<Item = String> + use<'a> {
         .map(|line| printable(&String::from_utf8_lossy(&line[..line.len().min(MOST_BYTES_SHOWN)])))
 }
 
-pub(super) fn draw_entries(
+fn draw_entries(
     frame: &mut Frame<'_>,
     area: Rect,
     listing: &mut Listing,

@@ -127,7 +127,7 @@ fn what_ace_would_ignore_is_named() {
     talk.action(report(0x1111_0019, 11.0));
     let report = report_of(&talk);
     assert_eq!(
-        columns(&report["ignored_by_ace"], &["slip", "message", "count"]),
+        columns(&report["ignored_by_ace"], &["violation", "message", "count"]),
         json!([
             ["keyed_resend_request", null, 1],
             ["unreadable_message", "Unknown", 1],
@@ -151,7 +151,7 @@ fn what_ace_would_ignore_is_named() {
     talk.send(Side::Client, Packet { id: 6, ack: Some(1), ..Packet::default() });
     talk.next(Side::Client, Packet { id: 5, ..Packet::default() });
     assert_eq!(
-        columns(&report_of(&talk)["ignored_by_ace"], &["slip", "frame"]),
+        columns(&report_of(&talk)["ignored_by_ace"], &["violation", "frame"]),
         json!([["damaged_packet", 4], ["wrong_id", 3]])
     );
 }

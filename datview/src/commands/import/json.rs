@@ -1,7 +1,8 @@
 //! Records from the JSON of `export`, `show --json` and `dump`.
 
-use super::Imported;
+use super::imported::Imported;
 use crate::commands::changes;
+use crate::parsing;
 use crate::source::Source;
 use acdream_engine::dat::{AnyRecord, DatKind, DataId, RecordKind, StorageDetails};
 use acdream_engine::files::decode_text;
@@ -46,10 +47,10 @@ fn record(json: Json<'_>, current: &Source) -> anyhow::Result<Imported> {
     let mut fields = JsonFields::of(json, &KEYS)?;
     let id: DataId = fields.take("id")?;
     let type_name: Option<String> = fields.take("type")?;
-    let named_kind = type_name.map(|name| crate::arguments::record_kind(&name)).transpose();
+    let named_kind = type_name.map(|name| parsing::record_kind(&name)).transpose();
     let named_kind = named_kind.map_err(|why| anyhow!("type: {why}"))?;
     let dat = match fields.take::<Option<String>>("dat")? {
-        Some(name) => crate::arguments::dat_kind(&name).map_err(|why| anyhow!("dat: {why}"))?,
+        Some(name) => parsing::dat_kind(&name).map_err(|why| anyhow!("dat: {why}"))?,
         None => named_kind.or(RecordKind::by_range(id)).map_or(DatKind::Cell, RecordKind::dat),
     };
     let kind = RecordKind::of(dat, id).with_context(|| format!("id: {id} is of no known type in the {dat} dat"))?;

@@ -1,5 +1,6 @@
 //! `import`: turns what `export` and `dump` write back into records, checks them all, and adds them to an overlay.
 
+mod imported;
 mod json;
 mod picture;
 mod pixels;
@@ -8,18 +9,20 @@ mod sound;
 
 use super::{diff, lint};
 use crate::arguments::ImportArguments;
-use crate::export::extension;
+use crate::format::extension;
 use crate::output::Output;
-use crate::progress;
+use crate::parsing::hex_digits;
 use crate::source::{File, Source};
+use crate::{input, progress};
 use acdream_engine::dat::{AnyRecord, DatKind, DataId, FileChange, Overlay, OverlayFolder};
 use acdream_engine::dat::{PixelError, PixelOptions, RecordKind};
 use acdream_engine::files::FileKind;
 use acdream_engine::text::counted;
 use acdream_engine::wire::printable;
 use anyhow::{Context, bail, ensure};
+use imported::Imported;
+use picture::PictureReader;
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// JSON takes a few times the bytes of its records, and an overlay holds half a gibibyte of those.
@@ -29,41 +32,10 @@ const STACK_BYTES: usize = 256 << 20;
 const MOST_WARNINGS: usize = 20;
 const ID_DIGITS: usize = 8;
 
-/// A record that is ready to be stored.
-struct Imported {
-    dat: DatKind,
-    id: DataId,
-    payload: Vec<u8>,
-    /// The line that it began on, in a file of text.
-    line: Option<usize>,
-}
-
-impl Imported {
-    fn new(dat: DatKind, id: DataId, payload: Vec<u8>) -> Self {
-        Self { dat, id, payload, line: None }
-    }
-
-    /// Makes it a copy under another id.
-    fn renumber(&mut self, id: DataId) -> anyhow::Result<()> {
-        /// An indoor cell has its id again, after its flags.
-        const SECOND_ID: std::ops::Range<usize> = 8..12;
-        let kind = RecordKind::of(self.dat, self.id).with_context(|| format!("{} is of no known type", self.id))?;
-        ensure!(RecordKind::of(self.dat, id) == Some(kind), "it is a {kind}, and {id} is not the id of one");
-        let places = [kind.begins_with_id().then_some(0..4), (kind == RecordKind::EnvCell).then_some(SECOND_ID)];
-        for place in places.into_iter().flatten() {
-            if let Some(bytes) = self.payload.get_mut(place) {
-                bytes.copy_from_slice(&id.0.to_le_bytes());
-            }
-        }
-        self.id = id;
-        Ok(())
-    }
-}
-
 /// The id in a file's name, as in `0600010B.png` or `bark-0x0600010B.png`.
 fn id_in_name(path: &Path) -> Option<DataId> {
     let stem = path.file_stem()?.to_string_lossy();
-    let mut words = stem.split(|sign: char| !sign.is_ascii_alphanumeric()).map(crate::target::hex_digits);
+    let mut words = stem.split(|sign: char| !sign.is_ascii_alphanumeric()).map(hex_digits);
     words.find_map(|word| word.parse().ok().filter(|_| word.len() == ID_DIGITS))
 }
 
@@ -75,7 +47,7 @@ fn files_in(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
             files.push(path.clone());
             continue;
         }
-        let entries = std::fs::read_dir(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let entries = std::fs::read_dir(path).with_context(|| input::cannot_read(path))?;
         let mut inside = entries.map(|entry| Ok(entry?.path())).collect::<anyhow::Result<Vec<_>>>()?;
         inside.retain(|file| ["json", "jsonl", "png", "wav", "bin"].contains(&extension(file).as_str()));
         ensure!(!inside.is_empty(), "{} has no JSON, PNG, WAV or .bin file", path.display());
@@ -85,20 +57,14 @@ fn files_in(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    super::cases::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= LARGEST_FILE, "it is larger than {} GiB", LARGEST_FILE >> 30);
-    Ok(bytes)
-}
-
-/// The records in one file. `current` is the dats with the overlay so far, and `original` without.
+/// The records in one file. `current` is the dats with the overlay so far.
 fn records_in(
     path: &Path,
-    [original, current]: [&Source; 2],
+    current: &Source,
+    picture_reader: &PictureReader<'_>,
     arguments: &ImportArguments,
 ) -> anyhow::Result<Vec<Imported>> {
-    let bytes = read(path)?;
+    let bytes = input::read(path, LARGEST_FILE)?;
     let id = || {
         let id = arguments.id.or_else(|| id_in_name(path));
         id.context("say which record it is for, with --id ID or with the id in its name, as in 0600010B.png")
@@ -106,7 +72,7 @@ fn records_in(
     // Raw bytes can look like anything.
     let kind = if extension(path) == "bin" { FileKind::Raw } else { FileKind::of(&bytes) };
     let mut records = match kind {
-        FileKind::Png => return picture::read(&bytes, id()?, [original, current], arguments.keep_palette),
+        FileKind::Png => return picture_reader.read(&bytes, id()?),
         FileKind::Wav => return Ok(vec![sound::read(&bytes, id()?, current)?]),
         FileKind::Raw if extension(path) == "bin" => vec![raw::read(bytes, arguments.id, id_in_name(path), current)?],
         FileKind::Json | FileKind::RecordJson | FileKind::Text => json::read(&bytes, current)?,
@@ -151,8 +117,9 @@ impl Batch {
         let (pictures, others): (Vec<_>, Vec<_>) = files.iter().partition(|path| extension(path) == "png");
         for paths in [others, pictures] {
             let current = earlier.under(&batch.changes)?;
+            let picture_reader = PictureReader::new(original, &current, arguments.keep_palette);
             for path in paths {
-                let records = records_in(path, [original, &current], arguments);
+                let records = records_in(path, &current, &picture_reader, arguments);
                 for record in records.with_context(|| path.display().to_string())? {
                     batch.add(path, record)?;
                 }
@@ -183,9 +150,23 @@ fn check(after: &Source, file: &File) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Leaves out the records that the dats have already, which would only hide later changes to those dats.
+fn needed_changes(changes: &Overlay, base: &Source) -> anyhow::Result<Overlay> {
+    let mut needed = Overlay::default();
+    for (dat, id, change) in changes.changes() {
+        let is_there =
+            matches!((change, base.dats.payload(dat, id)), (FileChange::Stored(new), Ok(old)) if **new == *old);
+        if !is_there {
+            needed.insert(dat, id, change.clone())?;
+        }
+    }
+    Ok(needed)
+}
+
 pub(super) fn run(source: &Source, arguments: &ImportArguments, out: &mut Output) -> anyhow::Result<()> {
     let folder = OverlayFolder::new(&arguments.output);
-    let before = source.under(&folder.load_for_adding()?)?;
+    let earlier = folder.load_for_adding()?;
+    let before = source.under(&earlier)?;
     let deep_stack = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build()?;
     let batch = deep_stack.install(|| Batch::read(source, &before, arguments))?;
     let after = before.under(&batch.changes)?;
@@ -206,7 +187,7 @@ pub(super) fn run(source: &Source, arguments: &ImportArguments, out: &mut Output
     let linter = lint::RecordLinter::new(&after);
     let changed = files.iter().filter(|(_, word)| *word != "same");
     let findings: Vec<_> = changed.flat_map(|(file, _)| linter.check(file).unwrap_or_default()).collect();
-    folder.add(&batch.changes)?;
+    folder.add(&needed_changes(&batch.changes, &source.without_overlay().under(&earlier)?)?)?;
 
     for finding in findings.iter().take(MOST_WARNINGS) {
         tracing::warn!("{}", printable(&finding.to_string()));

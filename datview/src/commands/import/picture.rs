@@ -1,7 +1,8 @@
 //! Records from a PNG: the images behind whichever record `export` made it of, or a palette.
 
-use super::{Imported, pixels};
-use crate::arguments::Selection;
+use super::imported::Imported;
+use super::pixels;
+use crate::selection::Selection;
 use crate::source::Source;
 use acdream_engine::dat::records::{Color, Palette, PixelFormat, RenderSurface, Surface, SurfaceFlags};
 use acdream_engine::dat::{AnyRecord, DatKind, DataId, Id, PixelOptions, RecordKind};
@@ -10,6 +11,8 @@ use acdream_engine::wire::Wire;
 use anyhow::{Context, bail, ensure};
 use image::imageops::{self, FilterType};
 use image::{ImageFormat, ImageReader, Limits, RgbaImage};
+use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 
 const LONGEST_SIDE: u32 = 8192;
 
@@ -40,79 +43,97 @@ fn images_of(record: &AnyRecord, current: &Source) -> anyhow::Result<Shown> {
     })
 }
 
-/// Whether some surface makes holes of an image's first colours, or of its black.
-fn is_clip_map(image: Id<RenderSurface>, current: &Source) -> bool {
-    let surfaces = current.files(&Selection { kind: Some(RecordKind::Surface), range: None });
-    let surfaces = surfaces.iter().filter_map(|file| current.dats.get::<Surface>(file.id().typed()).ok());
-    let clip_maps = surfaces.filter(|surface| surface.r#type.contains(SurfaceFlags::CLIP_MAP));
-    let mut textures = clip_maps.filter_map(|surface| current.dats.get(surface.orig_texture_id?).ok());
-    textures.any(|texture| texture.textures.contains(&image))
+/// The images of which some surface makes holes, of their first colours or of their black.
+fn clip_maps_in(source: &Source) -> FxHashSet<Id<RenderSurface>> {
+    let files = source.files(&Selection { kind: Some(RecordKind::Surface), range: None });
+    let surfaces = files.iter().filter_map(|file| source.dats.get::<Surface>(file.id().typed()).ok());
+    let clipped = surfaces.filter(|surface| surface.r#type.contains(SurfaceFlags::CLIP_MAP));
+    let textures = clipped.filter_map(|surface| source.dats.get(surface.orig_texture_id?).ok());
+    textures.flat_map(|texture| texture.textures).collect()
 }
 
-pub(super) fn read(
-    file: &[u8],
-    id: DataId,
-    [original, current]: [&Source; 2],
+pub(super) struct PictureReader<'a> {
+    /// The dats without the overlay that is being added to, and with it.
+    original: &'a Source,
+    current: &'a Source,
     keeps_palette: bool,
-) -> anyhow::Result<Vec<Imported>> {
-    let picture = decode(file)?;
-    let (mut images, palette) = if RecordKind::by_range(id) == Some(RecordKind::RenderSurface) {
-        (vec![id.typed()], None)
-    } else {
-        match current.decode(&current.find(id)?)? {
-            AnyRecord::Palette(palette) => return Ok(vec![recolor(palette, &picture)?]),
-            record => images_of(&record, current)?,
-        }
-    };
-    // The high-resolution dat is optional. With no image at all, the last is made.
-    let last = *images.last().with_context(|| format!("{id} has no image"))?;
-    images.retain(|image| current.dats.get(*image).is_ok());
-    if images.is_empty() {
-        let blank = RenderSurface { id: last.untyped(), format: PixelFormat::A8R8G8B8, ..RenderSurface::default() };
-        let image = pixels::store(blank, &picture, PixelOptions::default(), false);
-        return Ok(vec![Imported::new(current.only.unwrap_or(DatKind::Portal), image.id, image.to_bytes()?)]);
+    clip_maps: OnceCell<FxHashSet<Id<RenderSurface>>>,
+}
+
+impl<'a> PictureReader<'a> {
+    pub(super) fn new(original: &'a Source, current: &'a Source, keeps_palette: bool) -> Self {
+        Self { original, current, keeps_palette, clip_maps: OnceCell::new() }
     }
 
-    let mut imported = Vec::new();
-    let mut best_size = None;
-    for image in images {
-        let stored = current.dats.get(image)?;
-        let dat = if current.dats.contains(DatKind::HighRes, stored.id) { DatKind::HighRes } else { DatKind::Portal };
+    /// The records that a PNG file replaces, if it is the picture of `id`.
+    pub(super) fn read(&self, file: &[u8], id: DataId) -> anyhow::Result<Vec<Imported>> {
+        let current = self.current;
+        let picture = decode(file)?;
+        let (mut images, palette) = if RecordKind::by_range(id) == Some(RecordKind::RenderSurface) {
+            (vec![id.typed()], None)
+        } else {
+            match current.decode(&current.find(id)?)? {
+                AnyRecord::Palette(palette) => return Ok(vec![recolor(palette, &picture)?]),
+                record => images_of(&record, current)?,
+            }
+        };
+        // The high-resolution dat is optional. With no image at all, the last is made.
+        let last = *images.last().with_context(|| format!("{id} has no image"))?;
+        images.retain(|image| current.dats.get(*image).is_ok());
+        if images.is_empty() {
+            let blank = RenderSurface { id: last.untyped(), format: PixelFormat::A8R8G8B8, ..RenderSurface::default() };
+            let image = pixels::store(blank, &picture, PixelOptions::default(), false);
+            return Ok(vec![Imported::new(current.only.unwrap_or(DatKind::Portal), image.id, image.to_bytes()?)]);
+        }
+        self.repaint(&images, palette, &picture)
+    }
+
+    /// Puts a picture into each of a record's images, the best of which is first.
+    fn repaint(
+        &self,
+        images: &[Id<RenderSurface>],
+        palette: Option<Id<Palette>>,
+        picture: &RgbaImage,
+    ) -> anyhow::Result<Vec<Imported>> {
+        let dats = &self.current.dats;
         let colors_of = |stored: &RenderSurface| -> anyhow::Result<Vec<Color>> {
             let id = stored.default_palette_id.map(|own| palette.unwrap_or(own));
-            Ok(id.map(|id| current.dats.get(id)).transpose()?.unwrap_or_default().colors)
+            Ok(id.map(|id| dats.get(id)).transpose()?.unwrap_or_default().colors)
         };
-        let clip_map = is_clip_map(image, current);
-        let colors = colors_of(&stored)?;
-        let shown = |clip_map| stored.decode(PixelOptions { palette: &colors, clip_map, additive: false }).ok();
-        let size = shown(false).map_or(picture.dimensions(), |shown| shown.dimensions());
-        if best_size.is_none()
-            && [false, clip_map].into_iter().any(|clip_map| shown(clip_map).as_ref() == Some(&picture))
-        {
-            return Ok(vec![Imported::new(dat, stored.id, stored.to_bytes()?)]);
+        let mut imported = Vec::new();
+        let mut best_size = None;
+        for &image in images {
+            let stored = dats.get(image)?;
+            let dat = if dats.contains(DatKind::HighRes, stored.id) { DatKind::HighRes } else { DatKind::Portal };
+            let clip_map = self.clip_maps.get_or_init(|| clip_maps_in(self.current)).contains(&image);
+            let colors = colors_of(&stored)?;
+            let shown = |clip_map| stored.decode(PixelOptions { palette: &colors, clip_map, additive: false }).ok();
+            let plain = shown(false);
+            let with_holes = if clip_map { shown(true) } else { None };
+            let is_unchanged = plain.iter().chain(&with_holes).any(|shown| shown == picture);
+            if best_size.is_none() && is_unchanged {
+                return Ok(vec![Imported::new(dat, stored.id, stored.to_bytes()?)]);
+            }
+            // A smaller image stays as much smaller as it was.
+            let size = plain.map_or(picture.dimensions(), |plain| plain.dimensions());
+            let (best_width, best_height) = *best_size.get_or_insert(size);
+            let width = (picture.width() * size.0 / best_width).clamp(1, LONGEST_SIDE);
+            let height = (picture.height() * size.1 / best_height).clamp(1, LONGEST_SIDE);
+            let filter = if stored.default_palette_id.is_some() { FilterType::Nearest } else { FilterType::Triangle };
+            let mut sized = imageops::resize(picture, width, height, filter);
+            if let Some(with_holes) = &with_holes {
+                keep_holes(&mut sized, with_holes);
+            }
+            // An earlier import may have given up the format, which this picture may fit again.
+            let is_given_up = stored.format == PixelFormat::A8R8G8B8;
+            let template = self.original.dats.get(image).ok().filter(|_| is_given_up).unwrap_or(stored);
+            let colors = colors_of(&template)?;
+            let options = PixelOptions { palette: &colors, clip_map, additive: false };
+            let image = pixels::store(template, &sized, options, self.keeps_palette);
+            imported.push(Imported::new(dat, image.id, image.to_bytes()?));
         }
-        // A smaller image stays as much smaller as it was.
-        let (best_width, best_height) = *best_size.get_or_insert(size);
-        let width = (picture.width() * size.0 / best_width).clamp(1, LONGEST_SIDE);
-        let height = (picture.height() * size.1 / best_height).clamp(1, LONGEST_SIDE);
-        let filter = if stored.default_palette_id.is_some() { FilterType::Nearest } else { FilterType::Triangle };
-        let mut sized = imageops::resize(&picture, width, height, filter);
-        if clip_map && let Some(with_holes) = shown(true) {
-            keep_holes(&mut sized, &with_holes);
-        }
-        // An earlier import may have given up the format, which this picture may fit again.
-        let is_given_up = stored.format == PixelFormat::A8R8G8B8;
-        let template = original.dats.get(image).ok().filter(|_| is_given_up).unwrap_or(stored);
-        let colors = colors_of(&template)?;
-        let image = pixels::store(
-            template,
-            &sized,
-            PixelOptions { palette: &colors, clip_map, additive: false },
-            keeps_palette,
-        );
-        imported.push(Imported::new(dat, image.id, image.to_bytes()?));
+        Ok(imported)
     }
-    Ok(imported)
 }
 
 /// The export of an image shows no holes, as it is a surface that makes them. So a picture that has none gets the old

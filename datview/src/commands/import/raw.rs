@@ -1,6 +1,6 @@
 //! A record from its own bytes, as `export` writes them to a `.bin`.
 
-use super::Imported;
+use super::imported::Imported;
 use crate::source::Source;
 use acdream_engine::dat::{DatKind, DataId, RecordKind};
 use anyhow::{Context, bail};

@@ -1,6 +1,6 @@
 //! A Wave from a `.wav` file, which is the same two chunks in a wrapping.
 
-use super::Imported;
+use super::imported::Imported;
 use crate::source::Source;
 use acdream_engine::dat::records::Wave;
 use acdream_engine::dat::{DatKind, DataId, RecordKind};

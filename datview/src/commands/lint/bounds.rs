@@ -1,6 +1,6 @@
 //! Collision shapes that are far from what is drawn. One that is smaller, as a tree's trunk is, is as it should be.
 
-use super::{Check, Problem};
+use super::finding::{Check, Problem};
 use acdream_engine::dat::DataId;
 use acdream_engine::dat::records::{BspTree, GfxObj, Polygon};
 use acdream_engine::land::Assets;

@@ -1,6 +1,6 @@
 //! Portals that lead nowhere, and a landblock's records that do not agree on which of them there are.
 
-use super::{Check, Problem};
+use super::finding::{Check, Problem};
 use acdream_engine::dat::records::{EnvCell, Environment, LandBlock, LandBlockInfo, OUTDOORS, StaticObject};
 use acdream_engine::dat::{DatKind, DataId, Dats, Id, RecordKind};
 use acdream_engine::space::{CellId, LandblockId};

@@ -1,7 +1,7 @@
 //! A server's content that names what the dats, or the content itself, do not have.
 
+use super::finding::{Check, Finding, Problem};
 use super::references::{KnownIds, missing_record};
-use super::{Check, Finding, Problem};
 use crate::target::weenie_id;
 use acdream_engine::content::{Content, Spawn, Weenie};
 use acdream_engine::dat::records::LandBlock;

@@ -1,6 +1,6 @@
 //! Hooks that name a part which their model does not have. An emitter on such a part falls to the model's root.
 
-use super::{Check, Problem};
+use super::finding::{Check, Problem};
 use acdream_engine::dat::records::{Hook, HookAction, Setup};
 use acdream_engine::dat::{AnyRecord, DatKind, DataId, Dats};
 use acdream_engine::text::counted;

@@ -3,13 +3,14 @@
 mod bounds;
 mod cells;
 mod content;
+mod finding;
 mod hooks;
 mod references;
 
-use crate::arguments::Selection;
 use crate::output::{FAINT, Output};
 use crate::progress;
 use crate::report::{list, row, text};
+use crate::selection::Selection;
 use crate::source::{File, Source};
 use acdream_engine::dat::{AnyRecord, DatKind, DataId, RecordKind};
 use acdream_engine::land::Assets;
@@ -18,63 +19,12 @@ use acdream_engine::space::CellId;
 use acdream_engine::text::counted;
 use acdream_engine::wire::printable;
 use anyhow::ensure;
+use finding::{Check, Finding, Problem};
 use rustc_hash::FxHashSet;
-use std::fmt;
 use std::io::Write;
 use std::sync::Arc;
 
 const LANDBLOCKS_AT_A_TIME: usize = 64;
-
-/// A kind of fault.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Check {
-    MissingReference,
-    HookPart,
-    PhysicsBounds,
-    Portal,
-    Doorway,
-}
-
-impl Check {
-    fn name(self) -> &'static str {
-        match self {
-            Self::MissingReference => "missing-reference",
-            Self::HookPart => "hook-part",
-            Self::PhysicsBounds => "physics-bounds",
-            Self::Portal => "portal",
-            Self::Doorway => "doorway",
-        }
-    }
-}
-
-/// What is wrong in a field of some record.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-struct Problem {
-    check: Check,
-    field: String,
-    cause: String,
-}
-
-impl Problem {
-    fn new(check: Check, field: impl ToString, cause: String) -> Self {
-        Self { check, field: field.to_string(), cause }
-    }
-}
-
-/// A problem, and the record, the weenie or the spawn that has it.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Finding {
-    id: String,
-    dat: &'static str,
-    kind: &'static str,
-    problem: Problem,
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {}: {}", self.id, self.kind, self.problem.field, self.problem.cause)
-    }
-}
 
 /// Runs the checks that begin from one record.
 pub(super) struct RecordLinter<'a> {

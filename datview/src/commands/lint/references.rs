@@ -1,6 +1,6 @@
 //! Records that are named, and are not there.
 
-use super::{Check, Problem};
+use super::finding::{Check, Problem};
 use acdream_engine::dat::{AnyRecord, DatKind, DataId, Dats, RecordKind};
 use rustc_hash::FxHashSet;
 

@@ -1,29 +1,19 @@
 //! `render`: one thing by itself, from the engine's renderer, as a still or an animated picture.
 
 mod sheet;
+mod still;
 
-use crate::picture_arguments::{Named, RenderArguments, StageArguments, Time};
+use crate::format::extension;
+use crate::picture_arguments::{Named, RenderArguments, Time};
 use crate::source::Source;
-use crate::{export, output, progress};
+use crate::{output, progress};
 use acdream_engine::files::{FileKind, Output};
-use acdream_engine::render::RenderError;
 use acdream_engine::viewer::{Overlays, Previewer, Stage};
-use image::RgbaImage;
 use std::io;
-
-/// Draws a stage as it is at this moment.
-fn picture(
-    previewer: &mut Previewer,
-    stage: &Stage,
-    arguments: &StageArguments,
-    size: [u32; 2],
-) -> Result<RgbaImage, RenderError> {
-    let camera = stage.camera(&arguments.camera.unwrap_or(stage.usual_orbit()), size[0] as f32 / size[1] as f32);
-    previewer.renderer()?.capture(&stage.scene(camera, &stage.overlay_lines(arguments.overlays())), size)
-}
+use still::picture;
 
 pub(super) fn run(source: &Source, arguments: &RenderArguments, out: &mut output::Output) -> anyhow::Result<()> {
-    anyhow::ensure!(export::extension(&arguments.output) == "png", "render writes a PNG, so its file must end in .png");
+    anyhow::ensure!(extension(&arguments.output) == "png", "render writes a PNG, so its file must end in .png");
     let output = Output::new(&arguments.output, FileKind::Png);
     output.check()?;
     let target = match arguments.records.named()? {

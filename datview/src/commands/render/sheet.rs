@@ -1,9 +1,9 @@
 //! Contact sheets: a labelled picture of each record of a range or a type.
 
-use crate::arguments::Selection;
 use crate::lettering::{self, LINE_HEIGHT};
 use crate::picture_arguments::{RenderArguments, Time};
 use crate::report::{list, row, text};
+use crate::selection::Selection;
 use crate::source::Source;
 use crate::{output, progress};
 use acdream_engine::files::{FileKind, Output};
@@ -49,7 +49,7 @@ fn tile(
     if let Some(Time::At(seconds)) = arguments.time {
         stage.seek(seconds);
     }
-    Ok(super::picture(previewer, &stage, &arguments.stage, arguments.tile)?)
+    Ok(super::still::picture(previewer, &stage, &arguments.stage, arguments.tile)?)
 }
 
 pub(super) fn run(

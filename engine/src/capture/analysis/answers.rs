@@ -109,10 +109,12 @@ impl Requests {
         }
         // A use that is under way has the later ones refused at once, so its own answer is the last. And a question
         // that is asked again about one object was dropped the first time.
-        let Some(index) = self.waiting.iter().rposition(|request| request.answer == answer) else { return };
-        let is_in_order = matches!(answer, Answer::Pong | Answer::Ready);
-        let oldest = self.waiting.iter().position(|request| request.answer == answer).filter(|_| is_in_order);
-        let Some(request) = self.waiting.remove(oldest.unwrap_or(index)) else { return };
+        let is_answered = |request: &Request| request.answer == answer;
+        let index = match answer {
+            Answer::Pong | Answer::Ready => self.waiting.iter().position(is_answered),
+            _ => self.waiting.iter().rposition(is_answered),
+        };
+        let Some(request) = index.and_then(|index| self.waiting.remove(index)) else { return };
         let seconds = now.time - request.sent.time;
         if seconds > LONGEST_WAIT {
             return tally.give_up(&request);

@@ -1,6 +1,6 @@
 //! A client's logins, teleports and logouts.
 
-use super::{Listed, Moment};
+use super::{Moment, Sample};
 use crate::capture::{ConnectionNumber, Message};
 use crate::net::messages::{ClientMessage, GameAction, SequenceNumber, ServerMessage};
 use crate::space::{Guid, Position};
@@ -37,7 +37,7 @@ fn as_location<S: Serializer>(position: &Option<Position>, serializer: S) -> Res
 
 /// Where one client's player is.
 #[derive(Default)]
-pub(super) struct Journey {
+pub(super) struct ArrivalTracker {
     player: Option<Guid>,
     name: Option<String>,
     position: Option<Position>,
@@ -52,16 +52,16 @@ pub(super) struct Journey {
     is_in_portal: bool,
 }
 
-impl Journey {
+impl ArrivalTracker {
     pub(super) fn take(
         &mut self,
         now: Moment,
         connection: ConnectionNumber,
         message: &Message,
-        all: &mut Listed<Arrival>,
+        all: &mut Sample<Arrival>,
     ) {
         let kind = match message {
-            Message::Server(message) => self.take_news(message),
+            Message::Server(message) => self.take_server_message(message),
             Message::Client(ClientMessage::GameAction { action, .. }) => self.take_action(action),
             Message::Client(_) => None,
         };
@@ -81,7 +81,7 @@ impl Journey {
         }
     }
 
-    fn take_news(&mut self, message: &ServerMessage) -> Option<ArrivalKind> {
+    fn take_server_message(&mut self, message: &ServerMessage) -> Option<ArrivalKind> {
         self.player = self.player.or(message.own_player());
         match message {
             ServerMessage::PlayerCreate { character_id } => {

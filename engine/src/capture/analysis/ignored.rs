@@ -18,7 +18,7 @@ const LARGEST_PACKET: usize = 1024;
 /// A kind of thing that ACE ignores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Slip {
+pub enum Violation {
     DamagedPacket,
     OversizedPacket,
     WrongId,
@@ -35,7 +35,7 @@ pub enum Slip {
     WrongCombatMode,
 }
 
-impl Slip {
+impl Violation {
     /// What the client sent, as a phrase.
     pub fn explanation(self) -> &'static str {
         match self {
@@ -57,12 +57,12 @@ impl Slip {
     }
 }
 
-/// The slips of one kind, in one kind of message.
+/// The violations of one kind, in one kind of message.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Ignored {
-    pub slip: Slip,
-    /// `None` for a slip of a whole packet.
+    pub violation: Violation,
+    /// `None` for a violation of a whole packet.
     pub message: Option<&'static str>,
     pub count: u64,
     /// This and what follows are of the first.
@@ -72,17 +72,20 @@ pub struct Ignored {
 }
 
 #[derive(Default)]
-pub(super) struct Tally(BTreeMap<(Slip, Option<&'static str>), Ignored>);
+pub(super) struct Tally(BTreeMap<(Violation, Option<&'static str>), Ignored>);
 
 impl Tally {
     pub(super) fn add(
         &mut self,
-        slip: Slip,
+        violation: Violation,
         message: Option<&'static str>,
         connection: ConnectionNumber,
         first: Moment,
     ) {
-        self.0.entry((slip, message)).or_insert(Ignored { slip, message, count: 0, connection, first }).count += 1;
+        self.0
+            .entry((violation, message))
+            .or_insert(Ignored { violation, message, count: 0, connection, first })
+            .count += 1;
     }
 
     pub(super) fn report(&self) -> Vec<Ignored> {
@@ -100,37 +103,42 @@ pub(super) struct Handshake {
 }
 
 impl Handshake {
-    pub(super) fn judge(&mut self, captured: &CapturedPacket) -> Option<Slip> {
+    pub(super) fn judge(&mut self, captured: &CapturedPacket) -> Option<Violation> {
         let packet = &captured.packet;
         if captured.direction == Direction::ToClient {
             self.client_id = packet.connect_request.map(|request| request.client_id as u16).or(self.client_id);
             return None;
         }
         match captured.state {
-            PacketState::Damaged | PacketState::WrongKey => return Some(Slip::DamagedPacket),
+            PacketState::Damaged | PacketState::WrongKey => return Some(Violation::DamagedPacket),
             PacketState::Cut | PacketState::Repeat => return None,
-            PacketState::New if captured.size > LARGEST_PACKET => return Some(Slip::OversizedPacket),
+            PacketState::New if captured.size > LARGEST_PACKET => return Some(Violation::OversizedPacket),
             PacketState::New => {}
         }
         if packet.login_request.is_some() {
             self.first_port = Some(captured.server);
-            return (self.client_id.is_some() && !self.is_complete).then_some(Slip::SecondLoginRequest);
+            return (self.client_id.is_some() && !self.is_complete).then_some(Violation::SecondLoginRequest);
         }
         let is_to_first_port = self.first_port.map(|port| port == captured.server);
         if packet.connect_response.is_some() {
             self.is_complete = true;
-            return (is_to_first_port == Some(true)).then_some(Slip::WrongPort);
+            return (is_to_first_port == Some(true)).then_some(Violation::WrongPort);
         }
-        let is_keyed = packet.flags.contains(PacketFlags::ENCRYPTED_CHECKSUM);
-        match () {
-            // These only keep the way through a router open.
-            () if packet.command.is_some() => None,
-            () if is_to_first_port == Some(false) => Some(Slip::WrongPort),
-            () if self.client_id.is_some_and(|id| id != packet.id) => Some(Slip::WrongId),
-            () if packet.request_retransmit.is_none() => None,
-            () if is_keyed => Some(Slip::KeyedResendRequest),
-            () => (!packet.pieces().is_empty()).then_some(Slip::DataBesideResendRequest),
+        // These only keep the way through a router open.
+        if packet.command.is_some() {
+            return None;
         }
+        if is_to_first_port == Some(false) {
+            return Some(Violation::WrongPort);
+        }
+        if self.client_id.is_some_and(|id| id != packet.id) {
+            return Some(Violation::WrongId);
+        }
+        let asks_to_resend = packet.request_retransmit.is_some();
+        if asks_to_resend && packet.flags.contains(PacketFlags::ENCRYPTED_CHECKSUM) {
+            return Some(Violation::KeyedResendRequest);
+        }
+        (asks_to_resend && !packet.pieces().is_empty()).then_some(Violation::DataBesideResendRequest)
     }
 }
 
@@ -154,31 +162,31 @@ impl Session {
         }
     }
 
-    pub(super) fn judge(&mut self, decoded: &Decoded) -> Option<Slip> {
+    pub(super) fn judge(&mut self, decoded: &Decoded) -> Option<Violation> {
         let message = match &decoded.message {
             Ok(Message::Client(message)) => message,
             Ok(Message::Server(message)) => {
                 self.hear(message);
                 return None;
             }
-            Err(_) => return (decoded.direction == Direction::ToServer).then_some(Slip::UnreadableMessage),
+            Err(_) => return (decoded.direction == Direction::ToServer).then_some(Violation::UnreadableMessage),
         };
         match (self.is_in_world, is_for_the_world(message)) {
-            (Some(false), true) => return Some(Slip::NotInWorld),
-            (Some(true), false) => return Some(Slip::AlreadyInWorld),
+            (Some(false), true) => return Some(Violation::NotInWorld),
+            (Some(true), false) => return Some(Violation::AlreadyInWorld),
             _ => {}
         }
         match message {
             ClientMessage::CharacterEnterWorld { .. } => self.is_in_world = Some(true),
-            ClientMessage::GameAction { action, .. } if let Some(slip) = self.judge_action(action) => {
-                return Some(slip);
+            ClientMessage::GameAction { action, .. } if let Some(violation) = self.judge_action(action) => {
+                return Some(violation);
             }
             _ => {}
         }
         let as_ace_reads = ClientMessage::from_bytes_for(&decoded.payload, Emulator::Ace);
         as_ace_reads
             .is_err_and(|error| !matches!(error.fault(), Fault::LeftOver(_)))
-            .then_some(Slip::AccentInRetailForm)
+            .then_some(Violation::AccentInRetailForm)
     }
 
     fn hear(&mut self, message: &ServerMessage) {
@@ -213,7 +221,7 @@ impl Session {
         }
     }
 
-    fn judge_action(&mut self, action: &GameAction) -> Option<Slip> {
+    fn judge_action(&mut self, action: &GameAction) -> Option<Violation> {
         match action {
             GameAction::LoginComplete => self.is_in_portal = false,
             GameAction::ChangeCombatMode { mode } => self.asked_mode = Some(*mode),
@@ -230,19 +238,19 @@ impl Session {
         None
     }
 
-    fn judge_position(&mut self, report: &PositionReport) -> Option<Slip> {
+    fn judge_position(&mut self, report: &PositionReport) -> Option<Violation> {
         if self.is_in_portal {
-            return Some(Slip::PositionInPortal);
+            return Some(Violation::PositionInPortal);
         }
         if self.cell.is_some_and(|cell| !report.is_in_reach_of(cell)) {
-            return Some(Slip::PositionOutOfReach);
+            return Some(Violation::PositionOutOfReach);
         }
         self.cell = Some(report.position.cell);
         None
     }
 
-    fn judge_mode(&self, needed: CombatMode) -> Option<Slip> {
-        (self.mode? != needed && self.asked_mode? != needed).then_some(Slip::WrongCombatMode)
+    fn judge_mode(&self, needed: CombatMode) -> Option<Violation> {
+        (self.mode? != needed && self.asked_mode? != needed).then_some(Violation::WrongCombatMode)
     }
 }
 

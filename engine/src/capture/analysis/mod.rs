@@ -3,15 +3,19 @@
 mod answers;
 mod arrivals;
 mod ignored;
+mod moment;
 mod refusals;
+mod sample;
 mod spread;
 mod transport;
 mod undecoded;
 
 pub use answers::Answers;
 pub use arrivals::{Arrival, ArrivalKind};
-pub use ignored::{Ignored, Slip};
+pub use ignored::{Ignored, Violation};
+pub use moment::Moment;
 pub use refusals::Refused;
+pub use sample::Sample;
 pub use spread::Spread;
 pub use transport::{Connection, Stall, StallKind, Traffic};
 pub use undecoded::{Undecoded, UndecodedTally};
@@ -24,41 +28,6 @@ use std::net::SocketAddr;
 
 /// Later connections are counted, and not judged.
 const MOST_CONNECTIONS: usize = 10_000;
-/// How many stalls, arrivals and kinds of refusal are listed.
-const MOST_LISTED: usize = 10_000;
-
-/// A place in a capture.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-pub struct Moment {
-    pub frame: u64,
-    /// In seconds from the first frame.
-    pub time: f64,
-}
-
-/// The first few of many.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Listed<T> {
-    /// How many there were in all.
-    pub count: u64,
-    pub first: Vec<T>,
-}
-
-impl<T> Default for Listed<T> {
-    fn default() -> Self {
-        Self { count: 0, first: Vec::new() }
-    }
-}
-
-impl<T> Listed<T> {
-    /// Gives its index, if it is among the first.
-    fn push(&mut self, item: T) -> Option<usize> {
-        self.count += 1;
-        (self.first.len() < MOST_LISTED).then(|| {
-            self.first.push(item);
-            self.first.len() - 1
-        })
-    }
-}
 
 /// All that a capture shows. Its fields are keys of `logscope report --json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -66,9 +35,9 @@ impl<T> Listed<T> {
 pub struct Report {
     /// The number of messages under each name.
     pub messages: BTreeMap<&'static str, u64>,
-    pub connections: Listed<Connection>,
-    pub arrivals: Listed<Arrival>,
-    pub stalls: Listed<Stall>,
+    pub connections: Sample<Connection>,
+    pub arrivals: Sample<Arrival>,
+    pub stalls: Sample<Stall>,
     pub refusals: Vec<Refused>,
     pub answers: Vec<Answers>,
     pub ignored_by_ace: Vec<Ignored>,
@@ -78,7 +47,7 @@ pub struct Report {
 /// What is followed of one client, over all its connections.
 #[derive(Default)]
 struct Client {
-    journey: arrivals::Journey,
+    arrivals: arrivals::ArrivalTracker,
     requests: answers::Requests,
     session: ignored::Session,
     latest_request: refusals::LatestRequest,
@@ -88,11 +57,11 @@ struct Client {
 #[derive(Default)]
 pub struct Analysis {
     messages: FxHashMap<&'static str, u64>,
-    connections: BTreeMap<ConnectionNumber, (transport::Watch, ignored::Handshake)>,
+    connections: BTreeMap<ConnectionNumber, (transport::ConnectionTracker, ignored::Handshake)>,
     latest_connection: u32,
     clients: FxHashMap<SocketAddr, Client>,
-    arrivals: Listed<Arrival>,
-    stalls: Listed<Stall>,
+    arrivals: Sample<Arrival>,
+    stalls: Sample<Stall>,
     refusals: refusals::Tally,
     answers: answers::Tally,
     ignored: ignored::Tally,
@@ -107,11 +76,11 @@ impl Analysis {
         if number.0 as usize > MOST_CONNECTIONS {
             return;
         }
-        let begin = || (transport::Watch::new(number, now, packet), ignored::Handshake::default());
-        let (watch, handshake) = self.connections.entry(number).or_insert_with(begin);
-        watch.take_packet(now, packet, &mut self.stalls);
-        if let Some(slip) = handshake.judge(packet) {
-            self.ignored.add(slip, None, number, now);
+        let begin = || (transport::ConnectionTracker::new(number, now, packet), ignored::Handshake::default());
+        let (tracker, handshake) = self.connections.entry(number).or_insert_with(begin);
+        tracker.take_packet(now, packet, &mut self.stalls);
+        if let Some(violation) = handshake.judge(packet) {
+            self.ignored.add(violation, None, number, now);
         }
         self.refusals.take_packet(number, now, packet);
         if packet.packet.connect_request.is_some() {
@@ -123,14 +92,14 @@ impl Analysis {
     pub fn take_message(&mut self, now: Moment, decoded: &Decoded) {
         *self.messages.entry(decoded.name).or_default() += 1;
         self.undecoded.take(now.frame, decoded);
-        let Some((watch, _)) = self.connections.get_mut(&decoded.connection) else { return };
-        watch.count_message(decoded.direction);
+        let Some((tracker, _)) = self.connections.get_mut(&decoded.connection) else { return };
+        tracker.count_message(decoded.direction);
         let client = self.clients.entry(decoded.client).or_default();
-        if let Some(slip) = client.session.judge(decoded) {
-            self.ignored.add(slip, Some(decoded.name), decoded.connection, now);
+        if let Some(violation) = client.session.judge(decoded) {
+            self.ignored.add(violation, Some(decoded.name), decoded.connection, now);
         }
         let Ok(message) = &decoded.message else { return };
-        client.journey.take(now, decoded.connection, message, &mut self.arrivals);
+        client.arrivals.take(now, decoded.connection, message, &mut self.arrivals);
         client.requests.take(now, message, &mut self.answers);
         match decoded.direction {
             Direction::ToServer => client.latest_request.take(now, decoded),
@@ -141,16 +110,16 @@ impl Analysis {
     /// The report on all that has been taken so far.
     pub fn report(&self) -> Report {
         let mut stalls = self.stalls.clone();
-        let watches = || self.connections.values().map(|(watch, _)| watch);
-        for stall in watches().filter_map(transport::Watch::open_stall) {
+        let trackers = || self.connections.values().map(|(tracker, _)| tracker);
+        for stall in trackers().filter_map(transport::ConnectionTracker::open_stall) {
             stalls.push(stall);
         }
         stalls.first.sort_by_key(|stall| stall.from.frame);
         Report {
             messages: self.messages.iter().map(|(name, count)| (*name, *count)).collect(),
-            connections: Listed {
+            connections: Sample {
                 count: self.latest_connection.into(),
-                first: watches().map(transport::Watch::report).collect(),
+                first: trackers().map(transport::ConnectionTracker::report).collect(),
             },
             arrivals: self.arrivals.clone(),
             stalls,

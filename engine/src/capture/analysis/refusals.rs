@@ -1,6 +1,7 @@
 //! What servers turned down, by reason.
 
-use super::{MOST_LISTED, Moment};
+use super::Moment;
+use super::sample::MOST_LISTED;
 use crate::capture::{CapturedPacket, ConnectionNumber, Decoded, Direction, Message, PacketState};
 use crate::net::NetError;
 use crate::net::messages::{

@@ -1,7 +1,7 @@
 //! One connection's packets: what was lost and resent, its round trips, and when it stood still.
 
 use super::spread::Waits;
-use super::{Listed, Moment, Spread};
+use super::{Moment, Sample, Spread};
 use crate::capture::flow::is_counted;
 use crate::capture::{CapturedPacket, ConnectionNumber, Direction, PacketState};
 use crate::net::{Packet, PacketFlags};
@@ -127,7 +127,7 @@ impl Side {
     }
 }
 
-pub(super) struct Watch {
+pub(super) struct ConnectionTracker {
     connection: Connection,
     /// By [`Direction`].
     sides: [Side; 2],
@@ -138,7 +138,7 @@ pub(super) struct Watch {
     is_emulator: bool,
 }
 
-impl Watch {
+impl ConnectionTracker {
     pub(super) fn new(number: ConnectionNumber, now: Moment, first: &CapturedPacket) -> Self {
         let connection = Connection {
             number,
@@ -165,7 +165,7 @@ impl Watch {
         self.sides[direction as usize].traffic.messages += 1;
     }
 
-    pub(super) fn take_packet(&mut self, now: Moment, captured: &CapturedPacket, stalls: &mut Listed<Stall>) {
+    pub(super) fn take_packet(&mut self, now: Moment, captured: &CapturedPacket, stalls: &mut Sample<Stall>) {
         let CapturedPacket { direction, state, ref packet, .. } = *captured;
         let traffic = &mut self.sides[direction as usize].traffic;
         traffic.packets += 1;

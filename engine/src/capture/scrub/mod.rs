@@ -5,38 +5,21 @@
 
 mod pseudonyms;
 mod rules;
+mod writer;
 
-use super::recorder::entry;
-use super::{Capture, CaptureError, CapturedMessage, CapturedPacket, Direction, Layout, Losses, Message};
-use super::{MessageOrder, Names, PacketState, Tap};
-use crate::net::{Fragment, LARGEST_PIECE, Packet};
+pub use pseudonyms::KeptText;
+
+use super::{Capture, CaptureError, CapturedMessage, Direction, Layout, Losses, Message, MessageOrder, Names, Tap};
 use crate::space::Guid;
-use crate::wire::{Blob, Node, Wire};
-use pcap_file::pcap::PcapWriter;
+use crate::wire::{Node, Wire};
 use pseudonyms::Pseudonyms;
-use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
+use writer::CopyWriter;
 
-/// The server's address is from a range that is kept for documentation, and the clients' from a private one.
-const SERVER: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1)), 9000);
-const CLIENTS: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 0);
-const CLIENT_PORT: u16 = 50_000;
-/// The high word of the id of each of ACE's fragments.
-const FRAGMENT_ID: u32 = 0x8000_0000;
 /// Of names, of ids and of clients, each.
 const MOST_KNOWN: usize = 1_000_000;
-
-/// Which text stays in a scrubbed capture, beside the names of things.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum KeptText {
-    None,
-    /// What is said aloud, what NPCs say, and the server's own lines. A name is replaced in these only if the capture
-    /// shows elsewhere that it is a character's.
-    Public,
-}
 
 /// Why a capture cannot be scrubbed.
 #[derive(Debug, thiserror::Error)]
@@ -66,18 +49,6 @@ pub struct Scrubbed {
 /// Has read a capture once, to learn its names, and can write its copy.
 pub struct Scrubber {
     pseudonyms: Pseudonyms,
-}
-
-/// One client of the copy, with the next number of a packet and of a message by [`Direction`].
-struct Link {
-    address: SocketAddr,
-    packets: [u32; 2],
-    messages: [u32; 2],
-}
-
-struct Copy<W> {
-    out: W,
-    links: FxHashMap<SocketAddr, Link>,
     tally: Scrubbed,
 }
 
@@ -103,13 +74,16 @@ impl Scrubber {
                 return Err(ScrubError::TooMany);
             }
         }
-        if has_game { Ok(Self { pseudonyms }) } else { Err(capture.why_no_messages(&tap).into()) }
+        if has_game {
+            Ok(Self { pseudonyms, tally: Scrubbed::default() })
+        } else {
+            Err(capture.why_no_messages(&tap).into())
+        }
     }
 
     /// Reads the same capture again, and writes its copy as a pcap file. Time in that counts from its first frame.
-    pub fn write(mut self, mut capture: Capture, mut out: impl Write) -> Result<Scrubbed, ScrubError> {
-        out.write_all(&PcapWriter::new(Vec::new()).map(PcapWriter::into_inner).unwrap_or_default())?;
-        let mut copy = Copy { out, links: FxHashMap::default(), tally: Scrubbed::default() };
+    pub fn write(mut self, mut capture: Capture, out: impl Write) -> Result<Scrubbed, ScrubError> {
+        let mut copy = CopyWriter::new(out)?;
         let mut tap = Tap::new(MessageOrder::Delivery).keeping_packets();
         let mut start = None;
         let mut time = Duration::ZERO;
@@ -124,7 +98,7 @@ impl Scrubber {
             for packet in tap.take_packets() {
                 copy.write_sign_of_life(time, &packet, has_written)?;
             }
-            if self.pseudonyms.most_known().max(copy.links.len()) > MOST_KNOWN {
+            if self.pseudonyms.most_known().max(copy.client_count()) > MOST_KNOWN {
                 return Err(ScrubError::TooMany);
             }
         }
@@ -132,7 +106,7 @@ impl Scrubber {
         for message in tap.finish() {
             self.copy_message(time, message, &mut copy)?;
         }
-        Ok(Scrubbed { names_replaced: self.pseudonyms.count(), losses, ..copy.tally })
+        Ok(Scrubbed { names_replaced: self.pseudonyms.count(), losses, ..self.tally })
     }
 
     /// Says whether it was kept.
@@ -140,15 +114,15 @@ impl Scrubber {
         &mut self,
         time: Duration,
         heard: CapturedMessage,
-        copy: &mut Copy<impl Write>,
+        copy: &mut CopyWriter<impl Write>,
     ) -> io::Result<bool> {
         let decoded = heard.decode();
         let scrubbed = decoded.message.ok().and_then(|mut message| Some((self.scrub(&mut message)?, message)));
         let Some((payload, message)) = scrubbed else {
-            *copy.tally.left_out.entry(decoded.name).or_default() += 1;
+            *self.tally.left_out.entry(decoded.name).or_default() += 1;
             return Ok(false);
         };
-        copy.tally.kept += 1;
+        self.tally.kept += 1;
         copy.write_message(time, decoded.client, &message, &payload).map(|()| true)
     }
 
@@ -172,75 +146,5 @@ impl Scrubber {
             }
         }
         Some(payload)
-    }
-}
-
-impl<W: Write> Copy<W> {
-    fn link(&mut self, client: SocketAddr) -> &mut Link {
-        let host = Ipv4Addr::from_bits(CLIENTS.to_bits() + self.links.len() as u32 + 1);
-        self.links.entry(client).or_insert(Link {
-            address: (host, CLIENT_PORT).into(),
-            packets: [2; 2],
-            messages: [1; 2],
-        })
-    }
-
-    fn write_message(
-        &mut self,
-        time: Duration,
-        client: SocketAddr,
-        message: &Message,
-        payload: &[u8],
-    ) -> io::Result<()> {
-        let (direction, queue) = match message {
-            Message::Server(message) => (Direction::ToClient, message.queue()),
-            Message::Client(message) => (Direction::ToServer, message.queue()),
-        };
-        let next = &mut self.link(client).messages[direction as usize];
-        let sequence = std::mem::replace(next, next.wrapping_add(1));
-        let count = u16::try_from(payload.len().div_ceil(LARGEST_PIECE)).map_err(io::Error::other)?;
-        for (index, piece) in (0..count).zip(payload.chunks(LARGEST_PIECE)) {
-            let fragment = Fragment { sequence, id: FRAGMENT_ID, count, index, queue, data: Blob(piece.into()) };
-            self.write_packet(
-                time,
-                client,
-                direction,
-                Packet { fragments: Some(vec![fragment]), ..Packet::default() },
-            )?;
-        }
-        Ok(())
-    }
-
-    /// Keeps the round trips, and keeps a packet whose messages are gone from looking like a silence.
-    fn write_sign_of_life(&mut self, time: Duration, captured: &CapturedPacket, has_written: bool) -> io::Result<()> {
-        let Packet { sequence, echo_request, echo_response, .. } = captured.packet;
-        // The second number of a response may be made from the server's clock, which would give the date.
-        let echo_response = echo_response.map(|[clock, _]| [clock, 0.0]);
-        let is_needed = !has_written || echo_request.is_some() || echo_response.is_some();
-        if !is_needed || sequence == 0 || captured.state != PacketState::New {
-            return Ok(());
-        }
-        self.write_packet(
-            time,
-            captured.client,
-            captured.direction,
-            Packet { echo_request, echo_response, ..Packet::default() },
-        )
-    }
-
-    fn write_packet(
-        &mut self,
-        time: Duration,
-        client: SocketAddr,
-        direction: Direction,
-        mut packet: Packet,
-    ) -> io::Result<()> {
-        let link = self.link(client);
-        let next = &mut link.packets[direction as usize];
-        packet.sequence = std::mem::replace(next, next.wrapping_add(1));
-        let (from, to) = if direction == Direction::ToServer { (link.address, SERVER) } else { (SERVER, link.address) };
-        // With no handshake in the copy, any key will do.
-        let datagram = packet.seal(Some(0)).map_err(io::Error::other)?;
-        self.out.write_all(&entry(time, from, to, &datagram).map_err(|error| io::Error::other(error.to_string()))?)
     }
 }

@@ -1,6 +1,5 @@
 //! The names and ids that take the place of real ones, and the text that has been passed as safe.
 
-use super::KeptText;
 use crate::capture::Message;
 use crate::dat::records::ItemType;
 use crate::net::messages::{ClientMessage, ObjectDescriptionFlag, ServerMessage, WeenieDescription};
@@ -21,6 +20,15 @@ const FIRST_ID: u32 = 0x5F00_0001;
 const CORPSE_PREFIXES: [&str; 2] = ["Corpse of ", "Treasure of "];
 /// A dwelling and its sign are named after the owner, as in "Ash's Cottage".
 const DWELLINGS: [&str; 5] = ["Cottage", "Villa", "Mansion", "Apartment", "House"];
+
+/// Which text stays in a scrubbed capture, beside the names of things.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum KeptText {
+    None,
+    /// What is said aloud, what NPCs say, and the server's own lines. A name is replaced in these only if the capture
+    /// shows elsewhere that it is a character's.
+    Public,
+}
 
 pub(super) struct Pseudonyms {
     pub(super) kept: KeptText,
@@ -82,9 +90,9 @@ impl Pseudonyms {
         self.approved.clear();
         match message {
             Message::Server(ServerMessage::GameEvent { event, .. }) => self.scrub_event(event)?,
-            Message::Server(message) => self.scrub_news(message)?,
+            Message::Server(message) => self.scrub_server_message(message)?,
             Message::Client(ClientMessage::GameAction { action, .. }) => self.scrub_action(action)?,
-            Message::Client(message) => self.scrub_request(message),
+            Message::Client(message) => self.scrub_client_message(message),
         }
         self.is_approved(&message.whole().describe()).then_some(())
     }

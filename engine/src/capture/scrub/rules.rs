@@ -41,7 +41,7 @@ fn scrub_options(options: &mut PlayerOptions) {
 
 impl Pseudonyms {
     /// `None` for a message that is left out whatever its text.
-    pub(super) fn scrub_news(&mut self, message: &mut ServerMessage) -> Option<()> {
+    pub(super) fn scrub_server_message(&mut self, message: &mut ServerMessage) -> Option<()> {
         match message {
             ServerMessage::ServerName { world_name, .. } => self.fixed(world_name),
             ServerMessage::CharacterList(list) => {
@@ -83,7 +83,7 @@ impl Pseudonyms {
         Some(())
     }
 
-    /// As [`Self::scrub_news`].
+    /// As [`Self::scrub_server_message`].
     pub(super) fn scrub_event(&mut self, event: &mut GameEvent) -> Option<()> {
         match event {
             GameEvent::PlayerDescription(description) => {
@@ -156,7 +156,7 @@ impl Pseudonyms {
         Some(())
     }
 
-    pub(super) fn scrub_request(&mut self, message: &mut ClientMessage) {
+    pub(super) fn scrub_client_message(&mut self, message: &mut ClientMessage) {
         match message {
             ClientMessage::CharacterEnterWorld { account, .. } | ClientMessage::CharacterDelete { account, .. } => {
                 self.account(account);
@@ -169,7 +169,7 @@ impl Pseudonyms {
         }
     }
 
-    /// As [`Self::scrub_news`].
+    /// As [`Self::scrub_server_message`].
     pub(super) fn scrub_action(&mut self, action: &mut GameAction) -> Option<()> {
         match action {
             GameAction::Talk { message } if message.trim_start().starts_with(['@', '/']) => return None,

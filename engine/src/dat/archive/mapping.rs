@@ -93,6 +93,9 @@ mod bus_error {
         // The lock stays held, so that only one of several threads that fault together speaks.
         let watched = watched();
         if let Some((_, message)) = watched.iter().find(|(addresses, _)| addresses.contains(&address)) {
+            // The fault came from reading a dat, so this thread is not within the allocator or the terminal's code.
+            #[cfg(feature = "terminal")]
+            crate::terminal::put_back_at_once();
             // SAFETY: both calls are allowed in a signal handler, and the message is valid for its length.
             unsafe {
                 libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());

@@ -1,11 +1,11 @@
 //! Gathers the lines of a `[resolve-bldg]`, between which any others may fall.
 
+use super::tags::CONTACT_TAG;
 use super::{Entry, prefix};
 use crate::triage::recent::Recent;
 use acdream_engine::probe::Record;
 use std::ops::RangeInclusive;
 
-pub(super) const TAG: &[u8] = b"resolve-bldg";
 pub(super) const START: &[u8] = b"[resolve-bldg] ";
 /// A polygon has at most 255 corners, each on a line.
 const LONGEST: usize = 64 << 10;
@@ -109,7 +109,7 @@ impl OpenContact {
         if !std::mem::take(&mut self.is_open) {
             return Ok(());
         }
-        take(Entry { line: self.line, tag: TAG, text: &self.text, is_cut })
+        take(Entry { line: self.line, tag: CONTACT_TAG, text: &self.text, is_cut })
     }
 
     pub(super) fn close_at_end<E>(&mut self, take: &mut impl FnMut(Entry<'_>) -> Result<(), E>) -> Result<(), E> {

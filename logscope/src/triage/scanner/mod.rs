@@ -2,37 +2,26 @@
 
 mod cleaning;
 mod contact;
+mod entry;
 mod powershell;
 mod prefix;
 mod skipping;
 mod start;
 mod tags;
 
+pub use entry::Entry;
+
+use super::error::LONGEST_LINE;
 use super::{LogError, Sample};
 use contact::OpenContact;
 use powershell::ErrorBlock;
 use start::Start;
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
-use tags::Tags;
+use tags::{CONTACT_TAG, STEP_TAG, Tags};
 
-pub(super) const LONGEST_LINE: usize = 4 << 20;
 const CHUNK_SIZE: usize = 128 << 10;
-const STEP_TAG: &[u8] = b"resolve";
 const STEP_START: &[u8] = b"[resolve] ";
-
-/// A record, or a line that is part of none.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Entry<'a> {
-    /// Of its first line, from 1.
-    pub line: u64,
-    /// Empty if it is no record.
-    pub tag: &'a [u8],
-    /// From the tag on, with no colours, and with a line feed between lines. It may hold any bytes.
-    pub text: &'a [u8],
-    /// Whether the file ends part-way through it.
-    pub is_cut: bool,
-}
 
 /// Gives the same entries however the text is divided. A record of several lines is given when it is whole, and so
 /// after any other lines that fell inside it.
@@ -162,7 +151,7 @@ impl Scanner {
         self.lines += contact.lines;
         self.tags.contacts += 1;
         self.error_block = None;
-        take(Entry { line, tag: contact::TAG, text: &contact.text, is_cut: false }).map(|()| Some(saved.len()))
+        take(Entry { line, tag: CONTACT_TAG, text: &contact.text, is_cut: false }).map(|()| Some(saved.len()))
     }
 
     /// What [`Self::take_line`] comes to for a whole line that begins as a step.
@@ -226,7 +215,7 @@ impl Scanner {
     ) -> Result<(), E> {
         self.check_length(line)?;
         if !cleaning::is_text(line) {
-            self.unreadable_lines.extend([self.lines + 1]);
+            self.unreadable_lines.push(self.lines + 1);
         }
         let mut clean = std::mem::take(&mut self.clean);
         cleaning::clean_into(&mut clean, line);
@@ -278,7 +267,7 @@ impl Scanner {
     ) -> Result<(), E> {
         let is_cut = !is_ended && !self.tags.looks_whole(&entry);
         self.tags.count(&entry)?;
-        if entry.tag == contact::TAG {
+        if entry.tag == CONTACT_TAG {
             self.contact.close(false, take)?;
             self.contact.open(&entry);
             return Ok(());

@@ -1,12 +1,14 @@
 //! Recognises and counts tags.
 
-use super::{Entry, STEP_TAG, contact};
+use super::Entry;
 use crate::triage::{LogError, check_room};
 use acdream_engine::dat::records::Placement;
 use acdream_engine::probe::{ATTACHED_TAG, Reading, Record, TransitReason, fields};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
+pub(super) const STEP_TAG: &[u8] = b"resolve";
+pub(super) const CONTACT_TAG: &[u8] = b"resolve-bldg";
 const MOST_TAGS: usize = 10_000;
 const LONGEST_TAG: usize = 200;
 /// How many of a tag's first records are taken as examples of its length.
@@ -70,7 +72,7 @@ impl Tags {
     pub(super) fn counts(&self) -> BTreeMap<String, u64> {
         let tallied = self.tallies.iter().map(|(tag, tally)| (&**tag, tally.records));
         let mut counts = BTreeMap::new();
-        for (tag, records) in tallied.chain([(STEP_TAG, self.steps), (contact::TAG, self.contacts)]) {
+        for (tag, records) in tallied.chain([(STEP_TAG, self.steps), (CONTACT_TAG, self.contacts)]) {
             if records > 0 {
                 *counts.entry(String::from_utf8_lossy(tag).into()).or_default() += records;
             }
