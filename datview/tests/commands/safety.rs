@@ -60,7 +60,7 @@ fn an_expression_that_runs_away_or_means_nothing_is_refused() {
     let dats = made_up(|_| {});
     for (expression, cause) in [
         ("def f: 1+f; f", "recurses too deeply"),
-        ("[range(1e10)]", "too much memory"),
+        ("[range(1e10) | \"x\" * 10000]", "too much memory"),
         ("\"x\" * 10000000000", "too much memory"),
         ("last(range(1e10))", "too many steps"),
         ("repeat(false)", "too many steps"),
