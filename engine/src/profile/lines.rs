@@ -1,5 +1,6 @@
 //! Reads and writes text that has one value to a line, as all of VirindiTank's own files do.
 
+use super::TooManyPatterns;
 use crate::files::TextError;
 use crate::nav::RouteError;
 use crate::wire::printable;
@@ -24,6 +25,8 @@ pub enum ProfileError {
     Damaged { line: usize, cause: String },
     #[error(transparent)]
     Route(#[from] RouteError),
+    #[error(transparent)]
+    Patterns(#[from] TooManyPatterns),
     #[error("it is none of VirindiTank's files, which are .utl, .met, .af, .nav and .usd")]
     NoFormat,
     #[error("it is {found}, and not {wanted}")]

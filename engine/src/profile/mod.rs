@@ -20,5 +20,6 @@ pub use lines::{LARGEST_FILE, ProfileError};
 pub use loot::{LootAction, LootProfile, LootRule, Verdict};
 pub use meta::Meta;
 pub use object_class::ObjectClass;
-pub use pattern::Pattern;
+pub(crate) use pattern::PatternTotal;
+pub use pattern::{Pattern, TooManyPatterns};
 pub use settings::MacroSettings;

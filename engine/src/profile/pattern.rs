@@ -1,13 +1,16 @@
 //! Regular expressions as players write them for .NET, with bounds on their size and on the work of matching.
 
-use fancy_regex::{Regex, RegexBuilder};
+use fancy_regex::{Expr, Regex, RegexBuilder};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 /// In bytes.
 const LONGEST_SOURCE: usize = 16 << 10;
-/// Bytes of memory, once it is compiled.
-const LARGEST_PROGRAM: usize = 2 << 20;
+/// Bytes of memory once it is compiled, for one pattern and for all those of a profile.
+const LARGEST_PROGRAM: usize = 4 << 20;
+const ROOM_IN_A_PROFILE: usize = 512 << 20;
+/// About what the regex crate takes for a program before any of its parts.
+const EMPTY_PROGRAM: usize = 4 << 10;
 /// Only lookaround and backreferences backtrack. All else is matched in linear time.
 const MOST_BACKTRACKS: usize = 100_000;
 
@@ -21,12 +24,16 @@ pub struct Pattern(Arc<Inner>);
 #[derive(Default)]
 struct Inner {
     source: String,
+    size: usize,
     compiled: OnceLock<Result<Regex, String>>,
 }
 
 impl Pattern {
     pub fn new(source: impl Into<String>) -> Self {
-        Self(Arc::new(Inner { source: source.into(), compiled: OnceLock::new() }))
+        let source = source.into();
+        let tree = (source.len() <= LONGEST_SOURCE).then(|| Expr::parse_tree(&from_dot_net(&source)).ok()).flatten();
+        let size = tree.map_or(0, |tree| estimated_size(&tree.expr)).saturating_add(EMPTY_PROGRAM);
+        Self(Arc::new(Inner { source, size, compiled: OnceLock::new() }))
     }
 
     /// One that matches this text, and no other.
@@ -37,6 +44,12 @@ impl Pattern {
     /// As the player wrote it.
     pub fn as_str(&self) -> &str {
         &self.0.source
+    }
+
+    /// About how many bytes it takes once it is compiled. The time that compiling takes grows with them.
+    pub(crate) fn size(&self) -> usize {
+        // One that is too large is never compiled.
+        if self.0.size > LARGEST_PROGRAM { EMPTY_PROGRAM } else { self.0.size }
     }
 
     /// Why it cannot be used, if it cannot.
@@ -74,10 +87,54 @@ impl Pattern {
             if self.0.source.len() > LONGEST_SOURCE {
                 return Err(format!("it is longer than {LONGEST_SOURCE} bytes"));
             }
+            if self.0.size > LARGEST_PROGRAM {
+                return Err(format!("it would take more than {} MiB of memory", LARGEST_PROGRAM >> 20));
+            }
             let mut builder = RegexBuilder::new(&from_dot_net(&self.0.source));
             builder.backtrack_limit(MOST_BACKTRACKS).delegate_size_limit(LARGEST_PROGRAM);
             builder.build().map_err(|error| error.to_string())
         })
+    }
+}
+
+/// The regex crate limits each of the programs that a pattern is split into, but not how many there are, and it does not
+/// say how large they came out.
+fn estimated_size(part: &Expr) -> usize {
+    const LETTER: usize = 64;
+    const CLASS: usize = 1 << 10;
+    /// These hold many ranges of Unicode.
+    const DIGITS: usize = 8 << 10;
+    const WORD_LETTERS: usize = 48 << 10;
+    let has_any = |class: &str, escapes: &[&str]| escapes.iter().any(|escape| class.contains(escape));
+    let within = part.children_iter().map(estimated_size).fold(0, usize::saturating_add);
+    match part {
+        Expr::Literal { val, .. } => LETTER * val.len(),
+        Expr::Delegate { inner, .. } if has_any(inner, &[r"\w", r"\W", r"\p", r"\P"]) => WORD_LETTERS,
+        Expr::Delegate { inner, .. } if has_any(inner, &[r"\d", r"\D"]) => DIGITS,
+        Expr::Delegate { .. } | Expr::Any { .. } => CLASS,
+        Expr::Empty | Expr::Concat(_) | Expr::Alt(_) | Expr::Group(_) => within.saturating_add(LETTER),
+        Expr::Repeat { lo, hi: usize::MAX, .. } => within.saturating_mul(*lo.max(&1)),
+        Expr::Repeat { hi, .. } => within.saturating_mul(*hi.max(&1)),
+        // A call is compiled as a copy of its group, which may call others. .NET has none.
+        Expr::SubroutineCall(_) => usize::MAX,
+        // Lookaround, backreferences and the like each begin another program.
+        _ => within.saturating_add(EMPTY_PROGRAM),
+    }
+}
+
+/// The patterns of one profile, together, are past their limit.
+#[derive(Debug, thiserror::Error)]
+#[error("its regular expressions would take more than {} MiB of memory", ROOM_IN_A_PROFILE >> 20)]
+pub struct TooManyPatterns;
+
+/// Adds up the patterns of one profile, without compiling them.
+#[derive(Default)]
+pub(crate) struct PatternTotal(usize);
+
+impl PatternTotal {
+    pub(crate) fn add(&mut self, pattern: &Pattern) -> Result<(), TooManyPatterns> {
+        self.0 = self.0.saturating_add(pattern.size());
+        if self.0 > ROOM_IN_A_PROFILE { Err(TooManyPatterns) } else { Ok(()) }
     }
 }
 
@@ -173,8 +230,28 @@ mod tests {
     }
 
     #[test]
+    fn a_profile_has_room_for_many_usual_patterns_and_few_huge_ones() {
+        use crate::profile::{Format, Profile, ProfileError};
+        let loot = |pattern: &str, count| format!("{count}\n{}", format!("rule\n0;1;0\n{pattern}\n").repeat(count));
+        let meta = |pattern: &str, count| {
+            format!("STATE: {{Default}}\n{}", format!("IF: ChatMatch {{{pattern}}}\nDO: None\n").repeat(count))
+        };
+        let many_letters = r"\w".repeat(60);
+        for (format, text) in [(Format::Utl, &loot as &dyn Fn(&str, usize) -> String), (Format::Af, &meta)] {
+            assert_eq!(
+                Profile::from_text(&text("^(Epic|Legendary) .*Bane$", 10_000), format).unwrap().rule_count(),
+                10_000
+            );
+            assert_eq!(Profile::from_text(&text(&many_letters, 100), format).unwrap().rule_count(), 100);
+            assert!(matches!(Profile::from_text(&text(&many_letters, 200), format), Err(ProfileError::Patterns(_))));
+        }
+    }
+
+    #[test]
     fn a_pattern_that_is_wrong_or_endless_matches_nothing() {
-        for source in ["(", "(a{1000}){1000}", &"a".repeat(LONGEST_SOURCE + 1)] {
+        let many_programs = r"(?=\w{20})".repeat(1000);
+        let calls = r"(a\g<2>\g<2>)(b\g<1>?\g<1>?)";
+        for source in ["(", "(a{1000}){1000}", &"a".repeat(LONGEST_SOURCE + 1), &many_programs, calls] {
             assert!(Pattern::new(source).problem().is_some());
             assert!(!Pattern::new(source).is_match("(a"));
         }

@@ -6,10 +6,11 @@ use crate::profile::Pattern;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
-/// In bytes of source. A cache that outgrows its room is emptied. A compiled pattern is far larger than its source.
+/// In bytes of source. A cache that outgrows its room is emptied.
 const ROOM_FOR_EXPRESSIONS: usize = 1 << 20;
-const ROOM_FOR_PATTERNS: usize = 32 << 10;
-/// What each entry counts for beside its source.
+/// In bytes of source and of compiled programs, which are far larger.
+const ROOM_FOR_PATTERNS: usize = 64 << 20;
+/// What an expression counts for beside its source.
 const OVERHEAD: usize = 100;
 
 struct Cache<T> {
@@ -23,7 +24,7 @@ impl<T: Clone> Cache<T> {
         RefCell::new(Self { by_source: FxHashMap::default(), used: 0, room })
     }
 
-    fn get(&mut self, source: &str, make: impl FnOnce(&str) -> T) -> T {
+    fn get(&mut self, source: &str, make: impl FnOnce(&str) -> T, size: fn(&T) -> usize) -> T {
         if let Some(known) = self.by_source.get(source) {
             return known.clone();
         }
@@ -31,8 +32,10 @@ impl<T: Clone> Cache<T> {
             self.by_source.clear();
             self.used = 0;
         }
-        self.used += source.len() + OVERHEAD;
-        self.by_source.entry(source.into()).or_insert(make(source)).clone()
+        let made = make(source);
+        self.used += source.len() + size(&made);
+        self.by_source.insert(source.into(), made.clone());
+        made
     }
 }
 
@@ -44,13 +47,13 @@ thread_local! {
 impl Expression {
     /// As [`Self::parse`], for text that is likely to be asked for again.
     pub fn cached(text: &str) -> Result<Self, ExpressionError> {
-        EXPRESSIONS.with_borrow_mut(|cache| cache.get(text, Self::parse))
+        EXPRESSIONS.with_borrow_mut(|cache| cache.get(text, Self::parse, |_| OVERHEAD))
     }
 }
 
 /// A regular expression that an expression has given. It is an error if it cannot be used.
 pub(crate) fn cached_pattern(source: &str) -> Result<Pattern, ExpressionError> {
-    let pattern = PATTERNS.with_borrow_mut(|cache| cache.get(source, |source| Pattern::new(source)));
+    let pattern = PATTERNS.with_borrow_mut(|cache| cache.get(source, |source| Pattern::new(source), Pattern::size));
     match pattern.problem() {
         Some(problem) => Err(format!("a regular expression is wrong: {problem}").into()),
         None => Ok(pattern),

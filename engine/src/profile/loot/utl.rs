@@ -8,7 +8,7 @@ use super::salvage::SalvageForm;
 use super::{Field, LootAction, LootProfile, LootRule, Requirement, RequirementKind, SalvageCombining};
 use crate::nav::DotNetReal;
 use crate::profile::lines::{LineWriter, Lines};
-use crate::profile::{Pattern, ProfileError};
+use crate::profile::{Pattern, PatternTotal, ProfileError};
 
 pub(in crate::profile) const HEADER: &str = "UTL";
 const VERSION: u32 = 1;
@@ -32,8 +32,15 @@ impl LootProfile {
             version = lines.take("version 0 or 1", |word| word.parse().ok().filter(|version| *version <= VERSION))?;
         }
         let mut profile = Self { salvage_form: SalvageForm::Absent, ..Self::default() };
+        let mut patterns = PatternTotal::default();
         for _ in 0..lines.whole::<usize>("UTL, or the number of rules")? {
-            profile.rules.push(read_rule(&mut lines, version > 0)?);
+            let mut rule = read_rule(&mut lines, version > 0)?;
+            for (_, field) in rule.requirements.iter_mut().flat_map(Requirement::fields) {
+                if let Field::Pattern(pattern) = field {
+                    patterns.add(pattern)?;
+                }
+            }
+            profile.rules.push(rule);
         }
         while !lines.is_over() {
             let name = lines.word("a block's name")?;

@@ -165,6 +165,7 @@ impl Meta {
                 state: cells[4].text().ok_or_else(no_state)?.into(),
             });
         }
+        super::check_patterns(&rules)?;
         Ok(Self { rules, other_tables: tables, unused_routes: Vec::new() })
     }
 

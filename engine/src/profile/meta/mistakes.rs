@@ -42,9 +42,7 @@ impl Meta {
                 }
             }
             for condition in rule.condition.flattened() {
-                if let Condition::ChatMatch(pattern)
-                | Condition::ChatCapture { pattern, .. }
-                | Condition::MonstersByName { name: pattern, .. } = condition
+                if let Some(pattern) = condition.pattern()
                     && let Some(problem) = pattern.problem()
                 {
                     note(format!("the pattern \"{pattern}\" matches nothing: {problem}"));

@@ -10,8 +10,8 @@ mod tests;
 pub(super) use af::{AfFile, read as read_af, route_to_af};
 pub(super) use met::RULES_TABLE;
 
-use super::Pattern;
 use super::table::{Table, Value};
+use super::{Pattern, PatternTotal, TooManyPatterns};
 use crate::nav::Route;
 use crate::net::messages::SpellId;
 use crate::space::CellId;
@@ -156,7 +156,22 @@ impl Meta {
     }
 }
 
+fn check_patterns(rules: &[Rule]) -> Result<(), TooManyPatterns> {
+    let mut total = PatternTotal::default();
+    let conditions = rules.iter().flat_map(|rule| rule.condition.flattened());
+    conditions.filter_map(Condition::pattern).try_for_each(|pattern| total.add(pattern))
+}
+
 impl Condition {
+    fn pattern(&self) -> Option<&Pattern> {
+        match self {
+            Self::ChatMatch(pattern)
+            | Self::ChatCapture { pattern, .. }
+            | Self::MonstersByName { name: pattern, .. } => Some(pattern),
+            _ => None,
+        }
+    }
+
     /// Itself, and every condition within it.
     pub fn flattened(&self) -> Vec<&Self> {
         let within = match self {

@@ -4,6 +4,7 @@ use super::Macro;
 use super::functions::Function;
 use crate::driver::{Failure, Store, StoreError};
 use crate::nav::MapPoint;
+use crate::profile::Pattern;
 use crate::profile::expression::Evaluated;
 use crate::profile::expression::{Environment, Expression, ExpressionError, Lifetime, Value, cached_caseless_pattern};
 use crate::space::Guid;
@@ -82,6 +83,15 @@ impl Macro {
         } else {
             Ok(())
         }
+    }
+
+    /// A regular expression may have had to be compiled, which takes longer the larger it is.
+    pub(super) fn spend_on_pattern(&self, pattern: Evaluated<Pattern>) -> Evaluated<Pattern> {
+        const FEWEST_STEPS: usize = 200;
+        const BYTES_IN_A_STEP: usize = 1 << 10;
+        let size = pattern.as_ref().map_or(0, Pattern::size);
+        self.spend(FEWEST_STEPS.max(size / BYTES_IN_A_STEP))?;
+        pattern
     }
 
     fn store(&self, lifetime: Lifetime) -> Evaluated<Store> {
@@ -215,8 +225,8 @@ impl Environment for InMeta<'_> {
     }
 
     fn matches(&mut self, text: &str, pattern: &str) -> Evaluated<bool> {
-        self.0.spend(super::functions::STEPS_FOR_A_PATTERN)?;
-        let Some(groups) = cached_caseless_pattern(pattern)?.captures(text) else { return Ok(false) };
+        let pattern = self.0.spend_on_pattern(cached_caseless_pattern(pattern))?;
+        let Some(groups) = pattern.captures(text) else { return Ok(false) };
         self.0.keep_captures(groups).map(|()| true)
     }
 

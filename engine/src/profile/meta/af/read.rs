@@ -53,6 +53,7 @@ pub(in crate::profile) fn read(text: &str, folder: Option<&Path>) -> Result<AfFi
         folder,
     };
     let rules = reader.states()?;
+    crate::profile::meta::check_patterns(&rules)?;
     let unused = routes.iter().filter(|tagged| !reader.used_tags.contains(tagged.tag));
     let unused_routes = unused.map(|tagged| (tagged.tag.into(), tagged.route.clone())).collect();
     Ok(AfFile::Meta(Meta { rules, other_tables: Vec::new(), unused_routes }))

@@ -12,9 +12,6 @@ use crate::world::WorldObject;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// A regular expression may have to be compiled.
-pub(in crate::script::vtank) const STEPS_FOR_A_PATTERN: usize = 200;
-
 /// So many items of a list are searched or copied in one step.
 const ITEMS_IN_A_STEP: usize = 64;
 
@@ -105,13 +102,11 @@ impl Call<'_> {
     }
 
     pub(super) fn pattern(self, index: usize) -> Evaluated<Pattern> {
-        self.player.spend(STEPS_FOR_A_PATTERN)?;
-        cached_pattern(&self.text(index))
+        self.player.spend_on_pattern(cached_pattern(&self.text(index)))
     }
 
     pub(super) fn caseless_pattern(self, index: usize) -> Evaluated<Pattern> {
-        self.player.spend(STEPS_FOR_A_PATTERN)?;
-        cached_caseless_pattern(&self.text(index))
+        self.player.spend_on_pattern(cached_caseless_pattern(&self.text(index)))
     }
 
     pub(super) fn list(self, index: usize) -> Evaluated<Collection> {

@@ -10,7 +10,7 @@ mod objects;
 mod time;
 
 pub(super) use acting::{from_setting, to_setting};
-pub(super) use call::{Function, STEPS_FOR_A_PATTERN};
+pub(super) use call::Function;
 pub(super) use formats::parse_coordinates;
 
 use call::Declared;

@@ -1,10 +1,10 @@
 //! Finds what a meta or a route asks for that we would not carry out, from the tables of functions and commands.
 
 use crate::nav::{Route, Task};
-use crate::profile::Pattern;
 use crate::profile::expression::{Expression, Operator, Term};
 use crate::profile::meta::{Action, Condition, Meta};
 use crate::profile::settings::{MacroSettings, Setting, SettingValue};
+use crate::profile::{Pattern, PatternTotal};
 use crate::script::vtank::commands::{self, Lookup, character_option};
 use crate::script::vtank::functions::{Function, SUBJECTS};
 use crate::script::vtank::utility_options::UtilityOption;
@@ -78,6 +78,7 @@ pub(super) struct Survey {
     pub found: BTreeSet<Unsupported>,
     pub reads_quests: bool,
     depth: usize,
+    patterns: PatternTotal,
 }
 
 impl Survey {
@@ -147,7 +148,9 @@ impl Survey {
     }
 
     fn pattern(&mut self, pattern: &Pattern) {
-        if let Some(problem) = pattern.problem() {
+        if let Err(too_many) = self.patterns.add(pattern) {
+            self.mistake("the rest of the patterns", too_many);
+        } else if let Some(problem) = pattern.problem() {
             self.mistake(pattern.as_str(), problem);
         }
     }
