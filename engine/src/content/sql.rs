@@ -284,6 +284,9 @@ fn skip_statement(mut input: &str) -> Result<&str, Failure<'_>> {
         input = match here.as_bytes()[0] {
             b';' => return Ok(&here[1..]),
             b'\'' | b'"' => quoted(here).map_err(|_| Failure(here, Some("a string has no end".into())))?.0,
+            b'/' if here.starts_with("/*") => {
+                comment(here).map_err(|_| Failure(here, Some("a comment has no end".into())))?.0
+            }
             _ => comment(here).map_or(&here[1..], |(rest, _)| rest),
         };
     }

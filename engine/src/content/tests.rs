@@ -139,6 +139,13 @@ fn a_creature_wears_its_clothes_in_their_colours_and_armour_goes_on_top() {
     assert_eq!(dyes, [(0x0400_0002, 5, 2), (0x0400_0001, 4, 2)]);
 }
 
+#[test]
+fn a_comment_with_no_end_is_one_fault() {
+    let (content, faults) = run(&[&format!("{RAT}; SET @a = 1 {}", "/* ; ".repeat(3))]);
+    assert_eq!(faults, ["a comment has no end"]);
+    assert_eq!(content.weenies().count(), 1);
+}
+
 proptest! {
     #![proptest_config(crate::seeded(512))]
 
