@@ -1,6 +1,6 @@
 //! Reading a program's arguments, and describing them to shells and to `man`.
 
-use clap::{Arg, Parser, ValueEnum, builder::PossibleValuesParser};
+use clap::{Arg, Parser, ValueEnum, ValueHint, builder::PossibleValuesParser};
 use clap_complete::Shell;
 use std::{ffi::OsString, io::Write};
 
@@ -11,13 +11,13 @@ const MAN: &str = "man";
 pub fn start<T: Parser>(arguments: impl IntoIterator<Item = OsString>) -> T {
     let kinds = Shell::value_variants().iter().filter_map(Shell::to_possible_value).chain([MAN.into()]);
     let generate = Arg::new(GENERATE).long(GENERATE).value_name("KIND").value_parser(PossibleValuesParser::new(kinds));
-    let mut command = T::command().arg(generate.exclusive(true).help("Print completions for a shell, or the man page"));
+    let command = T::command().arg(generate.exclusive(true).help("Print completions for a shell, or the man page"));
     let arguments: Vec<OsString> = arguments.into_iter().collect();
     super::crash::install_hook(command.get_name().to_owned());
     // A program that needs a subcommand needs none for this.
     let lenient = command.clone().subcommand_required(false).try_get_matches_from(&arguments).ok();
     if let Some(kind) = lenient.as_ref().and_then(|matches| matches.get_one::<String>(GENERATE)) {
-        let outcome = describe(&mut command, kind).and_then(|text| std::io::stdout().write_all(&text));
+        let outcome = describe(&command, kind).and_then(|text| std::io::stdout().write_all(&text));
         exit_after(command.get_name(), outcome);
     }
     let name = command.get_name().to_owned();
@@ -38,11 +38,11 @@ fn exit_after(program: &str, printing: std::io::Result<()>) -> ! {
     std::process::exit((code != std::process::ExitCode::SUCCESS).into())
 }
 
-fn describe(command: &mut clap::Command, kind: &str) -> std::io::Result<Vec<u8>> {
+fn describe(command: &clap::Command, kind: &str) -> std::io::Result<Vec<u8>> {
     let name = command.get_name().to_owned();
     let mut text = Vec::new();
     if let Ok(shell) = kind.parse::<Shell>() {
-        clap_complete::generate(shell, command, name, &mut text);
+        clap_complete::generate(shell, &mut with_files_only_for_paths(command.clone()), name, &mut text);
         return Ok(text);
     }
     // One page, with a section for each subcommand.
@@ -72,4 +72,25 @@ fn without_references(page: &str, command: &clap::Command) -> String {
         let name = subcommand.get_name().replace('-', "\\-");
         page.replace(&format!("{program}\\-{name}(1)"), &format!("{program} {name}"))
     })
+}
+
+/// Unless it is told otherwise, bash offers the names of files for any option that has no list of values.
+fn with_files_only_for_paths(command: clap::Command) -> clap::Command {
+    let hinted = |option: Arg| {
+        let takes_a_value = !option.is_positional() && option.get_action().takes_values();
+        let is_open = option.get_value_hint() == ValueHint::Unknown && option.get_possible_values().is_empty();
+        if takes_a_value && is_open { option.value_hint(ValueHint::Other) } else { option }
+    };
+    command.mut_args(hinted).mut_subcommands(with_files_only_for_paths)
+}
+
+#[test]
+fn bash_offers_files_only_for_paths() {
+    let output = Arg::new("output").long("output").value_parser(clap::value_parser!(std::path::PathBuf));
+    let subcommand = clap::Command::new("find").arg(output).arg(Arg::new("name").long("name"));
+    let script =
+        String::from_utf8(describe(&clap::Command::new("tool").subcommand(subcommand), "bash").unwrap()).unwrap();
+    let offers_files = |option| script.split(option).nth(1).unwrap().split(";;").next().unwrap().contains("compgen -f");
+    assert!(offers_files("--output)"));
+    assert!(!offers_files("--name)"));
 }

@@ -25,7 +25,7 @@ pub(super) fn install_hook(program: String) {
                 Err(error) => format!("No report could be written: {error}"),
             };
             let cause = crate::wire::printable(&panic.to_string().replace('\n', " "));
-            super::report_failure(&format!("{program} has crashed: it {cause}\n{advice}"));
+            super::exit::report_failure(&format!("{program} has crashed: it {cause}\n{advice}"));
         });
     }));
 }
