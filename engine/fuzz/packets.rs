@@ -2,13 +2,10 @@
 #![no_main]
 
 use acdream_engine::capture::Capture;
+use acdream_engine::driver::Replay;
 use acdream_engine::net::{Connection, Credentials};
-use acdream_engine::{driver::Replay, land::Assets, physics::CollisionBlocks, sandbox};
-use std::sync::{Arc, LazyLock};
+use acdream_fuzz::BLOCKS;
 use std::{io::Cursor, time::Duration};
-
-static BLOCKS: LazyLock<Arc<CollisionBlocks>> =
-    LazyLock::new(|| CollisionBlocks::new(Assets::new(sandbox::dats_or(None).unwrap()).unwrap()));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let open = || Capture::new(Cursor::new(bytes.to_vec()));

@@ -2,6 +2,7 @@
 
 mod changing;
 mod contract;
+mod damaged_imports;
 mod exporting;
 mod physics;
 mod reading;

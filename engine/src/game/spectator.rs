@@ -54,7 +54,8 @@ impl Game {
         Reader::new(payload).read().is_ok_and(|message| begins_login(&message))
     }
 
-    pub(crate) fn spectating(dats: impl Into<super::PatchedDats>) -> Self {
+    /// A game with no connection, which is told what each side has sent.
+    pub fn spectating(dats: impl Into<super::PatchedDats>) -> Self {
         let mut game = Self::with_role(dats.into(), Role::Spectator(Spectator::default()), Duration::ZERO);
         game.enter_phase(Phase::Playing);
         game
@@ -111,7 +112,8 @@ impl Game {
         self.follow_keys(&Controls::default().into());
     }
 
-    pub(crate) fn overhear_server(&mut self, payload: &[u8]) {
+    /// Takes in one of the server's messages, as a [spectator](Self::spectating).
+    pub fn overhear_server(&mut self, payload: &[u8]) {
         let Some(message) = self.decode(payload) else { return };
         let Some(spectator) = self.spectator_mut() else { return };
         match message {
@@ -138,7 +140,8 @@ impl Game {
         }
     }
 
-    pub(crate) fn overhear_client(&mut self, payload: &[u8]) {
+    /// Takes in one of the client's messages, as a [spectator](Self::spectating).
+    pub fn overhear_client(&mut self, payload: &[u8]) {
         let Some(ClientMessage::GameAction { action, .. }) = self.count_if_skipped(ClientMessage::overhear(payload))
         else {
             return;

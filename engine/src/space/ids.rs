@@ -161,8 +161,8 @@ impl LandblockId {
 
     /// The id of one of this landblock's cells.
     #[inline]
-    pub fn cell(self, index: u16) -> CellId {
-        CellId(u32::from(self.0) << 16 | u32::from(index))
+    pub const fn cell(self, index: u16) -> CellId {
+        CellId((self.0 as u32) << 16 | index as u32)
     }
 
     /// Where the origin of `other` lies in this landblock's frame.
