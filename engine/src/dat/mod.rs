@@ -3,6 +3,7 @@
 mod archive;
 #[cfg(any(feature = "render", feature = "sandbox"))]
 pub(crate) mod block_compression;
+mod dat_kind;
 mod dats;
 mod error;
 mod id;
@@ -21,7 +22,8 @@ mod verify;
 pub(crate) use archive::deflate;
 pub(crate) use archive::inflate;
 pub use archive::{Archive, ArchiveWriter, Entry, EntryFlags, Header};
-pub use dats::{DatKind, Dats, dat_files_in};
+pub use dat_kind::{DatKind, dat_files_in};
+pub use dats::Dats;
 pub use error::DatError;
 pub use id::{DataId, Id};
 pub use kinds::{AnyRecord, Record, RecordKind};

@@ -54,11 +54,10 @@ impl OverlayFile {
     pub fn new(folder: &Path, server: &str, own_dats: &Dats) -> Self {
         let iterations = DatKind::ALL.map(|dat| own_dats.iteration(dat).map_or(0, |iteration| iteration.total));
         let owner = format!("{} over {iterations:?}", server.escape_default());
-        let mut checksum = flate2::Crc::new();
-        checksum.update(owner.as_bytes());
+        let checksum = crc32fast::hash(owner.as_bytes());
         let plain = |sign: char| if sign.is_ascii_alphanumeric() { sign } else { '-' };
         let name: String = server.chars().take(LONGEST_NAME).map(plain).collect();
-        Self { path: folder.join(format!("{name}-{:08x}.dat", checksum.sum())), owner }
+        Self { path: folder.join(format!("{name}-{checksum:08x}.dat")), owner }
     }
 
     /// Where it is, or will be.
@@ -133,12 +132,13 @@ impl OverlayFile {
         let index = Index { owner: self.owner.clone(), dats }.to_bytes()?;
         // The cell dat has the smallest blocks.
         let mut writer = ArchiveWriter::new(DatKind::Cell).with_version_guid(FileKind::OUR_MARK);
-        let mut checksum = flate2::Crc::new();
+        let mut checksum = crc32fast::Hasher::new();
         for (number, payload) in (INDEX_ID.0..).zip(std::iter::once(index.as_slice()).chain(payloads)) {
             checksum.update(payload);
             writer.add_payload(DataId(number), payload);
         }
-        writer.add_payload(SEAL_ID, &Seal { format_version: FORMAT_VERSION, checksum: checksum.sum() }.to_bytes()?);
+        writer
+            .add_payload(SEAL_ID, &Seal { format_version: FORMAT_VERSION, checksum: checksum.finalize() }.to_bytes()?);
         Ok(writer.finish()?)
     }
 
@@ -151,7 +151,7 @@ impl OverlayFile {
         let version = seal.format_version;
         ensure!(version == FORMAT_VERSION, "the file is of format {version}, and this acdream reads {FORMAT_VERSION}");
 
-        let mut checksum = flate2::Crc::new();
+        let mut checksum = crc32fast::Hasher::new();
         let index = read(INDEX_ID)?;
         checksum.update(&index);
         let index = Index::from_bytes(&index).context("the file's index is damaged")?;
@@ -171,7 +171,7 @@ impl OverlayFile {
                 overlay.insert(dat, id, FileChange::Removed)?;
             }
         }
-        ensure!(checksum.sum() == seal.checksum, "the file is damaged: its checksum is wrong");
+        ensure!(checksum.finalize() == seal.checksum, "the file is damaged: its checksum is wrong");
         ensure!(index.owner == self.owner, "the file belongs to another server, or to other dats");
         Ok(overlay)
     }

@@ -57,19 +57,19 @@ impl OverlayFolder {
         let mut overlay = Overlay::default();
         for (dat, path) in dat_files_in(&self.0)? {
             let name = path.display().to_string();
-            let header = Archive::open(&path)?;
-            let is_ours = Self::is_overlay(&header);
+            let mapped = Archive::open(&path)?;
+            let is_ours = Self::is_overlay(&mapped);
             ensure!(
                 is_ours || !must_be_ours,
                 "{name} is not an overlay's, and is never written; choose another folder"
             );
-            let version = header.header().version_guid[MARK_WITHOUT_VERSION.len()];
+            let version = mapped.header().version_guid[MARK_WITHOUT_VERSION.len()];
             ensure!(
                 !is_ours || version == FORMAT_VERSION,
                 "{name} is of format {version}, and this version of acdream reads {FORMAT_VERSION}"
             );
             // A mapped file could not be replaced on Windows, nor be safely overwritten anywhere.
-            drop(header);
+            drop(mapped);
             let archive = Archive::new(name.clone(), read_whole(&path)?)?;
             ensure!(archive.header().data_set == dat.data_set().0, "the header of {name} is not that of a {dat} dat");
             for entry in archive.entries() {

@@ -8,9 +8,7 @@ pub(super) const START_LENGTH: u64 = 4096;
 /// People type a control character by mistake, so text may have one in so many bytes.
 const BYTES_FOR_A_STRAY: usize = 100;
 
-/// In the header of each dat that we write, where retail has a GUID.
-const OUR_MARK: [u8; 16] = *b"acdream sandbox\0";
-/// How that and the marks of overlays and of merged dats begin.
+/// How each of our marks begins. They are in the header of a dat, where retail has a GUID.
 const OUR_MARKS_START: &[u8] = b"acdream ";
 const OUR_MARK_OFFSET: usize = 0x17C;
 const DAT_MAGIC: &[u8] = b"BT\0\0";
@@ -57,7 +55,7 @@ pub enum FileKind {
 
 impl FileKind {
     /// The version GUID that marks a dat as one that we wrote.
-    pub const OUR_MARK: [u8; 16] = OUR_MARK;
+    pub const OUR_MARK: [u8; 16] = *b"acdream sandbox\0";
 
     /// The version GUID of a copy of someone's dats with an overlay merged into it.
     pub const MERGED_MARK: [u8; 16] = *b"acdream merged\0\0";

@@ -96,7 +96,8 @@ impl Assets {
 
     /// The colour in the middle of a range, which stands for all of it.
     pub(crate) fn middle_color(&self, range: SubPalette) -> Option<Color> {
-        let middle = 8 * usize::from(range.offset) + 4 * usize::from(range.num_colors);
+        let middle =
+            usize::from(range.offset) * SubPalette::GROUP + usize::from(range.num_colors) * SubPalette::GROUP / 2;
         self.middle_colors.get_or_find(range, || {
             // The wrong dats lack hundreds, and one line says all that there is to say.
             if !self.dats.contains(crate::dat::DatKind::Portal, range.sub_id.non_zero()?.untyped()) {

@@ -5,9 +5,6 @@ use crate::dat::Id;
 use crate::dat::records::{ClothingDye, ClothingFit, ClothingTable, ObjDesc, PalSet, Palette, Setup};
 use crate::dat::records::{PartChange, SubPalette, TextureChange};
 
-/// A range of a palette is counted in groups of this many colours.
-const COLORS_PER_GROUP: u32 = 8;
-
 /// Each Setup that clothing is made for, with the others that wear the same, as in ACE.
 const TAILORED_ALIKE: [(u32, &[u32]); 8] = [
     (0x0200_0001, &[0x0200_1AA3]),
@@ -96,8 +93,8 @@ impl ObjDesc {
             let Some(sub_id) = assets.palette_of_shade(colors.palette_set, shade) else { continue };
             self.sub_palettes.extend(colors.ranges.iter().map(|range| SubPalette {
                 sub_id,
-                offset: (range.offset / COLORS_PER_GROUP) as u8,
-                num_colors: (range.num_colors / COLORS_PER_GROUP) as u8,
+                offset: (range.offset as usize / SubPalette::GROUP) as u8,
+                num_colors: (range.num_colors as usize / SubPalette::GROUP) as u8,
             }));
         }
     }

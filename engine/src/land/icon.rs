@@ -125,10 +125,10 @@ impl Icon {
 }
 
 fn layer(assets: &Assets, id: Id<RenderSurface>) -> Option<RgbaImage> {
-    // A packed id of 0 is read as the first id of its type.
-    let stored = assets.read(Some(id).filter(|id| id.0 & 0xFF_FFFF != 0)?)?;
-    let palette = stored.default_palette_id.and_then(|id| assets.read(id)).unwrap_or_default();
-    let image = assets.pixels(&stored, PixelOptions { palette: &palette.colors, ..PixelOptions::default() })?;
+    if id.is_packed_none() {
+        return None;
+    }
+    let image = assets.pixels_in_own_palette(&assets.read(id)?, PixelOptions::default())?;
     (image.width().max(image.height()) <= LARGEST_SIDE).then_some(image)
 }
 

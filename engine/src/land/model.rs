@@ -64,8 +64,8 @@ impl PartTransform {
 }
 
 /// A Setup with its meshes. A bare GfxObj becomes a Setup of one part.
+#[doc(alias = "PartArray")]
 pub struct Model {
-    #[doc(alias = "PartArray")]
     pub id: DataId,
     pub setup: Setup,
     /// One for each part, or `None` where it cannot be read.

@@ -7,8 +7,6 @@ use image::{Rgba, RgbaImage};
 use std::ops::Range;
 
 const PALETTE_SIZE: usize = 2048;
-/// A sub-palette's offset and length count in groups of this many colours.
-const COLORS_PER_GROUP: usize = 8;
 /// [`PaletteUse`] has a bit for each band of this many colours.
 const COLORS_PER_BAND: usize = 32;
 
@@ -22,8 +20,8 @@ pub struct Dyes {
 }
 
 fn places_of(range: &SubPalette) -> Range<usize> {
-    let start = usize::from(range.offset) * COLORS_PER_GROUP;
-    let length = if range.num_colors == 0 { PALETTE_SIZE } else { usize::from(range.num_colors) * COLORS_PER_GROUP };
+    let start = usize::from(range.offset) * SubPalette::GROUP;
+    let length = if range.num_colors == 0 { PALETTE_SIZE } else { usize::from(range.num_colors) * SubPalette::GROUP };
     start..start + length
 }
 
@@ -197,8 +195,11 @@ impl Assets {
 
     /// A texture in its own palette, if it has one.
     pub fn texture(&self, texture: Id<SurfaceTexture>, options: PixelOptions<'_>) -> Option<RgbaImage> {
-        let stored = self.stored_image(texture)?;
+        self.pixels_in_own_palette(&self.stored_image(texture)?, options)
+    }
+
+    pub(super) fn pixels_in_own_palette(&self, stored: &RenderSurface, options: PixelOptions<'_>) -> Option<RgbaImage> {
         let palette = stored.default_palette_id.and_then(|id| self.read(id)).unwrap_or_default();
-        self.pixels(&stored, PixelOptions { palette: &palette.colors, ..options })
+        self.pixels(stored, PixelOptions { palette: &palette.colors, ..options })
     }
 }

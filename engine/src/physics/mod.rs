@@ -18,6 +18,8 @@ mod obstruction;
 mod openings;
 mod outline;
 mod overlaps;
+mod records;
+mod result;
 mod shadows;
 mod trace;
 mod transition;
@@ -33,8 +35,8 @@ pub use obstacle::{LiveObject, Solidity};
 pub use obstruction::Obstruction;
 pub use openings::{nearest_opening, opening_ahead, sills_level_with};
 pub use outline::Outline;
+pub use result::TransitionResult;
 pub use trace::{Collider, Decision, Trace};
-pub use transition::TransitionResult;
 pub use traversal::BspTraversal;
 pub use world::{PhysicsWorld, TouchedCells};
 

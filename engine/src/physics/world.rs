@@ -40,7 +40,7 @@ impl PhysicsWorld {
         self.blocks.insert(id, block);
     }
 
-    pub(crate) fn remove_block(&mut self, id: LandblockId) {
+    fn remove_block(&mut self, id: LandblockId) {
         let Some(block) = self.blocks.remove(&id) else { return };
         for fixture in &block.fixtures {
             self.remove_shadows(fixture);

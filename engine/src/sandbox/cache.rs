@@ -51,10 +51,10 @@ impl Cache {
 
     /// It covers the key, so that a copy under the wrong name is not taken.
     fn checksum(&self, body: &[u8]) -> [u8; 4] {
-        let mut checksum = flate2::Crc::new();
+        let mut checksum = crc32fast::Hasher::new();
         checksum.update(self.key.as_bytes());
         checksum.update(body);
-        checksum.sum().to_le_bytes()
+        checksum.finalize().to_le_bytes()
     }
 
     /// The file is read and not mapped, so nothing that is done to it later can reach a running game.

@@ -10,7 +10,10 @@ impl MapCoordinates {
         for (start, _) in text.match_indices(|letter: char| letter.is_ascii_digit()) {
             let is_inside_word = text[..start].ends_with(|letter: char| letter.is_alphanumeric() || letter == '.');
             let is_inside_last = found.last().is_some_and(|(last, _): &(Range<usize>, _)| start < last.end);
-            if let Some((place, rest)) = Self::at_start(&text[start..]).filter(|_| !is_inside_word && !is_inside_last) {
+            if !is_inside_word
+                && !is_inside_last
+                && let Some((place, rest)) = Self::at_start(&text[start..])
+            {
                 found.push((start..text.len() - rest.len(), place));
             }
         }

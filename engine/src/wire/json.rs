@@ -141,7 +141,9 @@ impl<'a> JsonFields<'a> {
 #[cold]
 pub(crate) fn unknown_name(what: &str, name: &str, choices: &[&str]) -> RebuildError {
     let distance = |choice: &&&str| strsim::levenshtein(name, choice);
-    let nearest = choices.iter().min_by_key(distance).filter(|choice| 2 * distance(choice) <= name.len());
+    // A name that is over twice as long as a choice is not near it, and would be slow to compare.
+    let candidates = choices.iter().filter(|choice| name.len() <= 2 * choice.len());
+    let nearest = candidates.min_by_key(distance).filter(|choice| 2 * distance(choice) <= name.len());
     let hint = nearest.map(|nearest| format!("; the nearest is {nearest}")).unwrap_or_default();
     RebuildError::new(format!("there is no {what} called {:.LONGEST_QUOTE$}{hint}", printable(name)))
 }

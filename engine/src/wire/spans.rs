@@ -77,16 +77,6 @@ impl Span {
         let (segment, child) = self.children.get(first + index)?;
         (*segment == PathSegment::Index(index)).then_some(child)
     }
-
-    /// The way to the innermost value that holds a byte, outermost first. Padding belongs to the struct around it.
-    pub fn path_at(&self, offset: usize) -> impl Iterator<Item = &(PathSegment, Self)> {
-        std::iter::successors(self.child_at(offset), move |(_, span)| span.child_at(offset))
-    }
-
-    fn child_at(&self, offset: usize) -> Option<&(PathSegment, Self)> {
-        let index = self.children.partition_point(|(_, child)| child.bytes.end <= offset);
-        self.children.get(index).filter(|(_, child)| child.bytes.contains(&offset))
-    }
 }
 
 /// The [`Observer`] behind [`Span::record`].

@@ -48,11 +48,14 @@ impl<K, V> Table<K, V> {
 }
 
 impl<V> Table<u16, V> {
-    /// As [`Self::get`], but at once where the keys count up from 0, as those of vertices and polygons tend to.
+    /// As [`Self::get`], but quick where the keys count up, as those of vertices and polygons tend to.
     pub(crate) fn get_numbered(&self, key: u16) -> Option<&V> {
         match self.entries.get(usize::from(key)) {
             Some((stored, value)) if *stored == key => Some(value),
-            _ => self.get(key),
+            _ => match self.entries.binary_search_by_key(&key, |(stored, _)| *stored) {
+                Ok(index) => Some(&self.entries[index].1),
+                Err(_) => self.get(key),
+            },
         }
     }
 }

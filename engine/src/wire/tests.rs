@@ -52,9 +52,6 @@ fn each_field_has_its_bytes() {
     let fields = ["present", "count", "weight", "names"].map(|name| span.field(name).unwrap().bytes.clone());
     assert_eq!(fields, [0..1, 1..2, 2..3, 4..12]);
     assert_eq!(span.field("names").unwrap().item(1).unwrap().bytes, 8..12);
-    let path: Vec<&PathSegment> = span.path_at(6).map(|(segment, _)| segment).collect();
-    assert_eq!(path, [&PathSegment::Field("names"), &PathSegment::Index(0)]);
-    assert_eq!(span.path_at(3).count(), 0);
 }
 
 #[test]

@@ -30,6 +30,11 @@ pub struct SubPalette {
     pub num_colors: u8,
 }
 
+impl SubPalette {
+    /// The colours in each of the groups that its offset and its length count.
+    pub(crate) const GROUP: usize = 8;
+}
+
 #[derive(Wire, RecordPart, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[doc(alias = "TextureMapChange")]
 pub struct TextureChange {

@@ -51,6 +51,7 @@ pub struct PropertyNames {
     pub id_to_string_map: Table<u32, String>,
 }
 
+/// The maximum comes before the minimum, as ACE and DatReaderWriter both read it.
 #[derive(Wire, RecordPart, Debug, Clone, Default, PartialEq)]
 pub struct PropertyInfo {
     pub name: u32,

@@ -413,6 +413,7 @@ impl Connection {
 
         // ACE asks only when two later packets have come, so its acks are all that show a lost last packet.
         let mut wanted = packet.request_retransmit.take().unwrap_or_default();
+        wanted.truncate(MOST_IN_FLIGHT);
         if let Some(sequence) = packet.ack {
             channel.outbox.acknowledge(sequence);
             wanted.extend(channel.outbox.sent_by(now.saturating_sub(RESEND_AFTER)).take(MOST_RESENT_AT_ONCE));

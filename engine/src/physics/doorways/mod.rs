@@ -6,7 +6,9 @@
 mod lanes;
 mod trial;
 
-use super::{Collider, CollisionBlocks, PhysicsWorld};
+pub use trial::Blockage;
+
+use super::{CollisionBlocks, PhysicsWorld};
 use crate::land::{IndoorCell, Landblock, Portal};
 use crate::space::{CellId, Frame, LandblockId, Position};
 use glam::Vec3;
@@ -23,15 +25,6 @@ pub struct Doorway {
     pub other: Option<CellId>,
     /// The lines along which it can be crossed, from the middle outwards. There is at least one.
     lanes: Vec<Lane>,
-}
-
-/// Why a human cannot get through a doorway.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Blockage {
-    #[error("in the way is {0}")]
-    By(Box<Collider>),
-    #[error("there is nowhere to stand in it, or no way on from it but over a ledge")]
-    NoFooting,
 }
 
 impl Doorway {

@@ -1,6 +1,5 @@
 //! Stands a human in an opening, and walks it out on one side, through to the other, and back.
 
-use super::Blockage;
 use super::lanes::{Lane, THROUGH};
 use crate::physics::{Body, Collider, ContactState, Decision, Mover, PhysicsWorld, Trace, WALKABLE_Z};
 use crate::probe::HitShape;
@@ -21,6 +20,15 @@ const LONGEST_DESCENT: f32 = 8.0;
 /// A walk is given up after this many ticks in a row that gain less than `LEAST_PROGRESS` of a stride.
 const MOST_IDLE_TICKS: u32 = 3;
 const LEAST_PROGRESS: f32 = 0.1;
+
+/// Why a human cannot get through a doorway.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Blockage {
+    #[error("in the way is {0}")]
+    By(Box<Collider>),
+    #[error("there is nowhere to stand in it, or no way on from it but over a ledge")]
+    NoFooting,
+}
 
 struct Trial<'a> {
     physics_world: &'a PhysicsWorld,

@@ -16,43 +16,16 @@ mod terrain;
 
 use super::cells::CellArray;
 use super::obstacle::LocalSpace;
-use super::{Collider, CollisionBlock, Contact, ContactState, Decision, Mover, MoverFlags, PhysicsWorld};
+use super::{
+    Collider, CollisionBlock, Contact, ContactState, Decision, Mover, MoverFlags, PhysicsWorld, TransitionResult,
+};
 use crate::land::Face;
-use crate::space::{AabbA, CellId, EPSILON, Frame, Guid, LandblockId, Position, Sphere, SphereA};
+use crate::space::{AabbA, CellId, EPSILON, Frame, LandblockId, Position, Sphere, SphereA};
 use collisions::CellContents;
 use glam::{Quat, Vec3, Vec3A};
-use smallvec::SmallVec;
 
 /// Covers the tolerances of the exact tests, so that skipping by boxes changes no result.
 const BOX_MARGIN: f32 = 0.05;
-
-/// Where a sweep ended, and what it met.
-#[derive(Debug, Clone, Default, PartialEq)]
-#[doc(alias = "CollisionInfo")]
-pub struct TransitionResult {
-    /// False if the mover could not set out. It then stays as it was, but for `velocity_killed`.
-    pub ok: bool,
-    pub position: Position,
-    /// The surface that the mover rests against at the end.
-    pub contact: Option<Contact>,
-    /// The level normal of the wall that the mover slid along.
-    pub sliding_normal: Option<Vec3>,
-    /// The normal of the last surface that turned the mover aside or stopped it.
-    pub collision_normal: Option<Vec3>,
-    pub collided_with_environment: bool,
-    /// Live objects that were touched, ethereal ones included.
-    pub objects_hit: SmallVec<[Guid; 8]>,
-    /// How many steps in a row got nowhere while off the ground.
-    pub stationary_fall: u8,
-    /// Whether the mover has lost all its velocity.
-    pub velocity_killed: bool,
-}
-
-impl TransitionResult {
-    pub fn is_on_walkable(&self) -> bool {
-        self.contact.is_some_and(|contact| contact.is_walkable())
-    }
-}
 
 /// The kind of test that the check position is put to. Retail keeps step-down and walkable checks as separate flags.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use crate::space::{EPSILON, Plane, Position};
 use glam::{Vec3, Vec3A};
 
 /// A longer path is refused, as ACE refuses it.
-const MOST_STEPS: f32 = 1000.0;
+pub(super) const MOST_STEPS: f32 = 1000.0;
 
 /// How often one step's position may be moved before the step is given up.
 pub(super) const STEP_ATTEMPTS: u32 = 3;
@@ -84,7 +84,7 @@ impl Transition<'_> {
     }
 
     /// Bends a step to run along the ground, and along the wall that the last step slid on.
-    pub(super) fn adjust_offset(&mut self, stride: Vec3) -> Vec3 {
+    fn adjust_offset(&mut self, stride: Vec3) -> Vec3 {
         self.result.sliding_normal = self.result.sliding_normal.filter(|wall| stride.dot(*wall) < 0.0);
         let wall = self.result.sliding_normal;
         let Some(contact) = self.result.contact else {

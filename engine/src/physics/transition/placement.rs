@@ -1,6 +1,6 @@
 //! Finding space for a mover that has no path, and for a camera.
 
-use super::path::STEP_ATTEMPTS;
+use super::path::{MOST_STEPS, STEP_ATTEMPTS};
 use super::{InsertType, Transition, TransitionResult, TransitionState};
 use crate::physics::{ContactState, LANDING_Z, Mover, MoverFlags, PhysicsWorld};
 use crate::space::{Guid, Position};
@@ -68,7 +68,7 @@ impl PhysicsWorld {
         let ball = Mover::missile(radius);
         let Some(mut transition) = self.transition_at(&ball, from) else { return *from };
         transition.insert_type = InsertType::Placement;
-        let steps = (offset.length() / radius).ceil().min(1000.0);
+        let steps = (offset.length() / radius).ceil().min(MOST_STEPS);
         let mut advance = |stride: Vec3| {
             transition.check_pos = transition.cur_pos;
             transition.shift(stride);

@@ -178,12 +178,6 @@ fn seconds_of(time: SystemTime) -> u64 {
     time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs()
 }
 
-fn checksum_of(bytes: &[u8]) -> u32 {
-    let mut checksum = flate2::Crc::new();
-    checksum.update(bytes);
-    checksum.sum()
-}
-
 fn read(path: &Path, now: SystemTime) -> Result<Vec<Entry>, Cause> {
     match std::fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
@@ -209,7 +203,7 @@ fn decode(bytes: &[u8]) -> Result<Vec<Entry>, Cause> {
         return Err(Cause::Newer(version));
     }
     let (checksum, body) = rest.split_first_chunk().ok_or(Cause::Damaged)?;
-    if version == 0 || u32::from_le_bytes(*checksum) != checksum_of(body) {
+    if version == 0 || u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
         return Err(Cause::Damaged);
     }
     Wire::from_bytes(body).map_err(|_| Cause::Damaged)
@@ -226,7 +220,7 @@ fn merge(path: &Path, changed: &[&CharacterRecord], now: SystemTime) -> Result<(
         }
     }
     let body = entries.to_bytes()?;
-    let bytes = [SIGNATURE, &FORMAT_VERSION.to_le_bytes(), &checksum_of(&body).to_le_bytes(), &body].concat();
+    let bytes = [SIGNATURE, &FORMAT_VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat();
     if bytes.len() > LARGEST_FILE {
         return Err(Cause::TooLarge);
     }
