@@ -10,8 +10,8 @@ use std::cell::RefCell;
 const ROOM_FOR_EXPRESSIONS: usize = 1 << 20;
 /// In bytes of source and of compiled programs, which are far larger.
 const ROOM_FOR_PATTERNS: usize = 64 << 20;
-/// What an expression counts for beside its source.
-const OVERHEAD: usize = 100;
+/// What an expression counts for beside its source. Its entry takes no more memory than the terms of so many bytes.
+const OVERHEAD: usize = 16;
 
 struct Cache<T> {
     by_source: FxHashMap<String, T>,
