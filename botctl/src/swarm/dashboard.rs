@@ -2,7 +2,7 @@
 
 use super::summary::{Figure, Summary, request_text, time_text};
 use super::threads::Progress;
-use acdream_engine::space::Position;
+use acdream_engine::space::{LandblockId, Position};
 use acdream_engine::terminal::Screen;
 use anyhow::Context;
 use crossterm::event::{Event, KeyCode, KeyModifiers};
@@ -12,7 +12,7 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::canvas::{Canvas, Points};
 use ratatui::widgets::{Block, LineGauge, Paragraph, RenderDirection, Sparkline};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -22,8 +22,9 @@ const SECONDS_KEPT: usize = 400;
 const FIGURES_WIDTH: u16 = 44;
 const FIGURES_HEIGHT: u16 = 10;
 const ANSWERS_HEIGHT: u16 = 8;
-/// In metres.
+/// In metres, like the next.
 const SMALLEST_MAP: f64 = 50.0;
+const FARTHEST_ON_MAP: f32 = 3000.0;
 /// The map is this many times as large as the swarm.
 const MAP_MARGIN: f64 = 1.1;
 
@@ -148,14 +149,21 @@ fn draw_log(frame: &mut Frame<'_>, recent: &RecentLog, area: Rect) {
     frame.render_widget(Paragraph::new(shown).block(block), area);
 }
 
+/// The points of the bots that are near the fullest landblock. A dungeon lies far from its town, and a map of both
+/// would show two dots.
+fn on_the_map(positions: &[Position]) -> Vec<(f64, f64)> {
+    let mut counts = BTreeMap::<LandblockId, usize>::new();
+    for position in positions {
+        *counts.entry(position.cell.landblock()).or_default() += 1;
+    }
+    let Some((home, _)) = counts.into_iter().max_by_key(|(_, count)| *count) else { return Vec::new() };
+    let points = positions.iter().map(|position| position.origin_in(home).truncate());
+    points.filter(|point| point.length() <= FARTHEST_ON_MAP).map(|point| (point.x.into(), point.y.into())).collect()
+}
+
 /// North is up, and a metre is as long across as down.
 fn draw_map(frame: &mut Frame<'_>, positions: &[Position], area: Rect) {
-    let home = positions.first().map(|position| position.cell.landblock()).unwrap_or_default();
-    let coords: Vec<(f64, f64)> = positions
-        .iter()
-        .map(|position| position.origin_in(home))
-        .map(|point| (point.x.into(), point.y.into()))
-        .collect();
+    let coords = on_the_map(positions);
     let span = |axis: fn(&(f64, f64)) -> f64| {
         let [low, high] = [f64::min, f64::max].map(|pick| coords.iter().map(axis).reduce(pick).unwrap_or(0.0));
         (low.midpoint(high), (high - low).max(SMALLEST_MAP) * MAP_MARGIN / 2.0)
@@ -164,8 +172,12 @@ fn draw_map(frame: &mut Frame<'_>, positions: &[Position], area: Rect) {
     let (north, half_height) = span(|point| point.1);
     let aspect = f64::from(area.width.max(1)) / f64::from(area.height.max(1)) / 2.0;
     let half_width = half_width.max(half_height * aspect);
+    let elsewhere = match positions.len() - coords.len() {
+        0 => String::new(),
+        count => format!(", and {count} elsewhere"),
+    };
     let map = Canvas::default()
-        .block(Block::bordered().title(format!(" Map: {:.0} m across ", 2.0 * half_width)))
+        .block(Block::bordered().title(format!(" Map: {:.0} m across{elsewhere} ", 2.0 * half_width)))
         .x_bounds([east - half_width, east + half_width])
         .y_bounds([north - half_width / aspect, north + half_width / aspect])
         .paint(|canvas| canvas.draw(&Points { coords: &coords, color: Color::Yellow }));
