@@ -151,6 +151,16 @@ fn a_contact_sheet_has_each_picture_over_its_id_and_goes_on_to_further_sheets() 
 }
 
 #[test]
+fn an_empty_landblock_is_left_off_a_contact_sheet() {
+    let dats = made_up(|_| {});
+    let mut cells = ArchiveWriter::new(DatKind::Cell);
+    cells.add_payload(DataId(0x87FA_FFFF), &[]);
+    fs::write(dats.path().join(DatKind::Cell.file_name()), cells.finish().unwrap()).unwrap();
+    let said = run(datview(dats.path(), "render --type LandBlock -o").arg(dats.path().join("sheet.png")), 1).1;
+    assert!(said.contains("none of those records has a shape") && !said.contains("damaged"), "{said}");
+}
+
+#[test]
 fn a_dungeons_plan_has_ids_doorways_and_a_panel_for_each_level() {
     let bench = Workbench::over(town());
     bench.run("export 0125 -o plan.png", 0);

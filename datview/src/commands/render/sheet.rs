@@ -6,6 +6,7 @@ use crate::report::{list, row, text};
 use crate::selection::Selection;
 use crate::source::Source;
 use crate::{output, progress};
+use acdream_engine::dat::RecordKind;
 use acdream_engine::files::{FileKind, Output};
 use acdream_engine::land::Assets;
 use acdream_engine::render::RenderError;
@@ -61,7 +62,10 @@ pub(super) fn run(
     ensure!(matches!(arguments.time, None | Some(Time::At(_))), "a contact sheet is of one moment, not of a span");
     let tile_size = UVec2::from(arguments.tile);
     ensure!(tile_size.max_element() <= LONGEST_TILE_SIDE, "a side of a tile may be at most {LONGEST_TILE_SIDE}");
-    let mut records: Vec<RecordKey> = source.files(selection).iter().filter_map(|file| file.key()).collect();
+    let mut files = source.files(selection);
+    // A LandBlock may have no bytes. It is then not damaged, and has nothing to show.
+    files.retain(|file| file.entry.size > 0 || file.kind() != Some(RecordKind::LandBlock));
+    let mut records: Vec<RecordKey> = files.iter().filter_map(|file| file.key()).collect();
     records.retain(|record| Previewer::can_show(record.kind));
     records.dedup();
     ensure!(!records.is_empty(), "none of those records has a shape or a picture");
