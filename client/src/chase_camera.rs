@@ -5,7 +5,7 @@ use acdream_engine::game::GameState;
 use acdream_engine::net::messages::CombatMode;
 use acdream_engine::physics::{CollisionBlocks, LiveObject, PhysicsWorld, Solidity};
 use acdream_engine::render::Camera;
-use acdream_engine::space::{Frame, Guid, Position, shortest_turn};
+use acdream_engine::space::{Frame, Guid, Position, heading_along, shortest_turn};
 use acdream_engine::world::{RenderObject, RenderSnapshot};
 use glam::{FloatExt, Quat, Vec3};
 use std::collections::HashMap;
@@ -217,7 +217,7 @@ impl ChaseCamera {
     fn swing_to_show(&self, offset: Vec3, heading: f32, swing_so_far: f32) -> f32 {
         let is_near = (f32::EPSILON..MELEE_DISTANCE).contains(&offset.length());
         let is_body_in_way = self.boom.length >= MIN_BOOM_LENGTH && self.boom.tilt < TILT_OVER_HEAD;
-        let off_view = shortest_turn(heading + self.boom.swing - offset.x.atan2(offset.y).to_degrees());
+        let off_view = shortest_turn(heading + self.boom.swing - heading_along(offset));
         if self.keeps_opponent_in_view && off_view.abs() > WIDEST_OPPONENT_ANGLE {
             return WIDEST_OPPONENT_ANGLE.copysign(off_view) - off_view;
         }

@@ -5,7 +5,7 @@ use crate::input::Keys;
 use crate::ui::widgets;
 use acdream_engine::driver::{Progress, Session};
 use acdream_engine::render::Camera;
-use acdream_engine::space::{Frame, Position};
+use acdream_engine::space::{Frame, Position, heading_along};
 use egui::{Align2, Ui};
 use glam::{Quat, Vec3};
 use std::time::Duration;
@@ -105,7 +105,7 @@ impl Playback {
     /// Puts the free camera where the chase camera is, if the player has just asked for it.
     pub(crate) fn start_free_camera(&mut self, chasing: &Camera) {
         let ahead = (chasing.target - chasing.eye).normalize_or(Vec3::Y);
-        let heading = ahead.x.atan2(ahead.y).to_degrees();
+        let heading = heading_along(ahead);
         let tilt = -ahead.z.asin().to_degrees();
         let eye = Position { cell: chasing.cell, frame: Frame::at(chasing.eye) };
         self.free_camera = self.is_free.then_some(FreeCamera { eye, heading, tilt });

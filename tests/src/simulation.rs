@@ -6,7 +6,7 @@ use acdream_engine::motion::Controls;
 use acdream_engine::net::{Credentials, Emulator, Port};
 use acdream_engine::physics::CollisionBlocks;
 use acdream_engine::sandbox::{self, Server};
-use acdream_engine::space::{Guid, Position, shortest_turn};
+use acdream_engine::space::{Guid, Position, heading_along, shortest_turn};
 use glam::Vec2;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::net::{Ipv4Addr, SocketAddr};
@@ -278,7 +278,7 @@ impl Simulation {
             self.run_until(15.0, |world| {
                 let frame = world.players[player].position().frame;
                 let ahead = Vec2::from(*point) - frame.origin.truncate();
-                let heading = ahead.x.atan2(ahead.y).to_degrees();
+                let heading = heading_along(ahead);
                 let is_on_course = shortest_turn(heading - frame.heading()).abs() < 5.0;
                 let keys = if is_on_course { FORWARD } else { Controls::default() };
                 world.command(player, Command::Steer { keys, heading });

@@ -8,7 +8,7 @@ use acdream_engine::content::Content;
 use acdream_engine::land::{Fixture, FixtureKind, IndoorCell};
 use acdream_engine::net::messages::WeenieClassId;
 use acdream_engine::physics::{CollisionBlocks, Doorway, PhysicsWorld};
-use acdream_engine::space::{BLOCK_SIZE, Frame, LandblockId, MapCoordinates, Position};
+use acdream_engine::space::{BLOCK_SIZE, Frame, LandblockId, MapCoordinates, Position, heading_along};
 use acdream_engine::wire::Node;
 use anyhow::Context;
 use glam::Vec3;
@@ -42,7 +42,7 @@ pub(super) fn run(source: &Source, id: LandblockId, out: &mut Output) -> anyhow:
 fn doorway_row(doorway: &Doorway) -> Node {
     let threshold = doorway.past_threshold(0.0);
     let forward = threshold.offset_to(&doorway.past_threshold(1.0));
-    let frame = Frame::facing(threshold.frame.origin, forward.x.atan2(forward.y).to_degrees());
+    let frame = Frame::facing(threshold.frame.origin, heading_along(forward));
     let leads_to = doorway.other.map_or(text("outdoors"), text);
     row! { cell: doorway.cell, leads_to: leads_to, loc: text(Position { frame, ..threshold }) }
 }

@@ -5,7 +5,7 @@ use super::search::Search;
 use super::{Goal, PlanningBudget, Unreachable};
 use crate::motion::Controls;
 use crate::physics::Body;
-use crate::space::{Frame, Guid, Position, shortest_turn};
+use crate::space::{Frame, Guid, Position, heading_along, shortest_turn};
 use crate::world::{World, WorldObject};
 use glam::Vec2;
 
@@ -163,7 +163,7 @@ impl Walk {
                 (Err(_), Some(door)) => return Err(Unreachable::ShutDoor(door.name().into())),
                 (Err(_), None) if search.is_stranded() && self.hops < MOST_HOPS => {
                     let ahead = body.position.offset_to(&self.goal.position);
-                    let heading = ahead.x.atan2(ahead.y).to_degrees() + TURN_BETWEEN_HOPS * f32::from(self.hops);
+                    let heading = heading_along(ahead) + TURN_BETWEEN_HOPS * f32::from(self.hops);
                     self.plan = None;
                     self.hops += 1;
                     return Ok(Steering::Hop { heading });
@@ -218,7 +218,7 @@ impl Walk {
             *leg = Leg::to(std::mem::take(&mut leg.way), target);
         }
         let ahead = to_target(leg);
-        let heading = ahead.x.atan2(ahead.y).to_degrees();
+        let heading = heading_along(ahead);
         if let Some(door) = door_ahead(world, body, &self.doors, ahead).filter(|door| !self.shut.contains(door)) {
             leg.idle = 0;
             return Ok(Steering::Open(door));

@@ -1,6 +1,6 @@
 //! The point of view, and what it can see.
 
-use crate::space::{CellId, Frame, Position, Sphere};
+use crate::space::{CellId, Frame, Position, Sphere, heading_along};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 /// The distance of the near plane, in metres.
@@ -25,7 +25,7 @@ impl Camera {
     /// Where the eye is, facing the way that it looks.
     pub fn position(&self) -> Position {
         let ahead = self.target - self.eye;
-        Position { cell: self.cell, frame: Frame::facing(self.eye, ahead.x.atan2(ahead.y).to_degrees()) }
+        Position { cell: self.cell, frame: Frame::facing(self.eye, heading_along(ahead)) }
     }
 
     /// The direction of a point of the screen, given from 0 to 1 rightwards and downwards.

@@ -1,6 +1,6 @@
 //! Where a thing is and which way it faces.
 
-use super::{CellId, LandblockId};
+use super::{CellId, LandblockId, heading_along};
 use crate::wire::{RecordPart, Wire};
 use glam::{Quat, Vec3};
 use std::fmt;
@@ -28,7 +28,7 @@ impl Frame {
     /// The heading in degrees clockwise from north, from 0 to 360.
     pub fn heading(&self) -> f32 {
         let forward = self.orientation * Vec3::Y;
-        forward.x.atan2(forward.y).to_degrees().rem_euclid(360.0)
+        heading_along(forward).rem_euclid(360.0)
     }
 
     /// Takes a point from this frame to its parent's.

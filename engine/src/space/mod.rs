@@ -25,6 +25,12 @@ pub const CELLS_PER_SIDE: i32 = 8;
 /// Lengths below this are nothing, as in the retail physics.
 pub(crate) const EPSILON: f32 = 0.0002;
 
+/// The heading of a vector of two or three parts, in degrees clockwise from north, from -180 to 180.
+#[inline]
+pub fn heading_along(way: impl std::ops::Index<usize, Output = f32>) -> f32 {
+    way[0].atan2(way[1]).to_degrees()
+}
+
 /// The same turn by the shorter way round, from -180 to 180 degrees.
 pub fn shortest_turn(degrees: f32) -> f32 {
     (degrees + 180.0).rem_euclid(360.0) - 180.0

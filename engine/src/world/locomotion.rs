@@ -8,7 +8,7 @@ use crate::land::Assets;
 use crate::motion::{self, InterpretedMotion};
 use crate::net::messages::{MotionState, Movement, MovementOrder, PhysicsState};
 use crate::physics::{Body, PhysicsWorld, Trace};
-use crate::space::{CellId, Dimensions, Frame, Guid, Position};
+use crate::space::{CellId, Dimensions, Frame, Guid, Position, heading_along};
 use glam::{Quat, Vec3};
 
 /// How many metres a body goes on from the server's last report of it. Retail also brakes from a fifth of the way or so,
@@ -297,7 +297,7 @@ impl WorldObject {
         if self.state.contains(PhysicsState::ALIGN_PATH)
             && let Some(course) = body.velocity.try_normalize()
         {
-            let level = Frame::facing(Vec3::ZERO, course.x.atan2(course.y).to_degrees()).orientation;
+            let level = Frame::facing(Vec3::ZERO, heading_along(course)).orientation;
             body.position.frame.orientation = level * Quat::from_rotation_x(course.z.asin());
         }
         let Some(interpolation) = &moving.interpolation else { return body.position != before || has_new_shape };

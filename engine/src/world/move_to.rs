@@ -2,7 +2,7 @@
 
 use crate::motion::{Controls, InterpretedMotion, RUNNING_TURN_RATE};
 use crate::net::messages::{MoveToParameters, MovementOrder, MovementParams, Origin};
-use crate::space::{Dimensions, Frame, Guid, Position};
+use crate::space::{Dimensions, Frame, Guid, Position, heading_along};
 use glam::Vec3;
 use std::ops::RangeInclusive;
 
@@ -110,7 +110,7 @@ fn sane_rate(rate: f32) -> f32 {
 
 fn bearing(from: &Position, to: &Position) -> f32 {
     let offset = from.offset_to(to);
-    offset.x.atan2(offset.y).to_degrees()
+    heading_along(offset)
 }
 
 impl Turning {

@@ -4,7 +4,7 @@ use super::Examination;
 use super::causes::{Cause, Diagnosis};
 use super::suspects::Suspect;
 use acdream_engine::probe::{PartId, Resolve};
-use acdream_engine::space::{CellId, Frame, Guid, Position};
+use acdream_engine::space::{CellId, Frame, Guid, Position, heading_along};
 use glam::{Vec2, Vec3};
 use serde::Serialize;
 
@@ -121,5 +121,5 @@ impl Stuck {
 pub fn location_of(step: &Resolve) -> Position {
     let (cell, origin) = step.from;
     let way = step.target - origin;
-    Position { cell, frame: Frame::facing(origin, way.x.atan2(way.y).to_degrees()) }
+    Position { cell, frame: Frame::facing(origin, heading_along(way)) }
 }

@@ -188,7 +188,7 @@ impl fmt::Display for Requirement {
             Self::FreeSlotsAtLeast(count) => write!(f, "the main pack has {count} or more free slots"),
             Self::LevelAtLeast(level) => write!(f, "the character's level is at least {level}"),
             Self::LevelAtMost(level) => write!(f, "the character's level is at most {level}"),
-            Self::Disabled(_) => f.write_str("the rule is enabled"),
+            Self::Disabled(_) => f.write_str("the rule must be enabled"),
             Self::Unknown { kind, .. } => write!(f, "requirement {kind}, which is not understood"),
         }
     }

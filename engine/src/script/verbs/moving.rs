@@ -6,7 +6,7 @@ use crate::motion::Controls;
 use crate::nav::{Goal, Steering, Unreachable, Walk};
 use crate::net::messages::CombatMode;
 use crate::script::Result;
-use crate::space::{Guid, Location, shortest_turn};
+use crate::space::{Guid, Location, heading_along, shortest_turn};
 use std::time::Duration;
 
 /// A door that has been opened this often in a row and is still in the way will not open.
@@ -127,7 +127,7 @@ impl Bot {
                 nearest = ahead.truncate().length() + rise;
                 gives_up_at = self.now() + LONGEST_PUSH;
             }
-            let heading = ahead.x.atan2(ahead.y).to_degrees();
+            let heading = heading_along(ahead);
             if shortest_turn(heading - here.frame.heading()).abs() > ON_COURSE {
                 keys.turn_on_the_spot(heading)?;
             } else {

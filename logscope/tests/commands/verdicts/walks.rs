@@ -5,7 +5,7 @@ use acdream_engine::game::{Command, Event, Phase, TICK};
 use acdream_engine::motion::Controls;
 use acdream_engine::physics::{Body, Mover};
 use acdream_engine::probe::{Probes, Record};
-use acdream_engine::space::{Frame, Position};
+use acdream_engine::space::{Frame, Position, heading_along};
 use acdream_tests::simulation::{FORWARD, Simulation};
 use glam::Vec3;
 
@@ -42,7 +42,7 @@ pub(super) enum Ending {
 }
 
 fn heading(way: Vec3) -> f32 {
-    way.x.atan2(way.y).to_degrees()
+    heading_along(way)
 }
 
 fn has_stayed(path: &[Vec3], ticks: usize) -> bool {

@@ -4,7 +4,7 @@ use acdream_engine::dat::records::{EnvCell, Keyframe, LandBlockInfo, Placement, 
 use acdream_engine::dat::{DataId, Id};
 use acdream_engine::physics::{BuildingFault, CollisionBlocks, Doorway, Mover, PhysicsWorld};
 use acdream_engine::sandbox::{DUNGEON, TOWN};
-use acdream_engine::space::{CellId, Frame, LandblockId, Position};
+use acdream_engine::space::{CellId, Frame, LandblockId, Position, heading_along};
 use acdream_tests::patch::{Patch, original};
 use acdream_tests::simulation::sandbox_blocks;
 use glam::Vec3;
@@ -37,7 +37,7 @@ impl Passage {
     }
 
     fn heading(&self) -> f32 {
-        self.forward.x.atan2(self.forward.y).to_degrees()
+        heading_along(self.forward)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::marks;
 use crate::settings::Panel;
 use crate::ui::{PanelContext, theme, widgets};
-use acdream_engine::space::Position;
+use acdream_engine::space::{Position, heading_along};
 use egui::{Label, RichText, Sense, Stroke, Vec2};
 use glam::Vec3;
 
@@ -17,7 +17,7 @@ const ANOTHER_LEVEL: f32 = 4.0;
 
 /// In degrees, clockwise from north.
 fn bearing(offset: Vec3) -> f32 {
-    offset.x.atan2(offset.y).to_degrees()
+    heading_along(offset)
 }
 
 /// Such as `350 m NE`.

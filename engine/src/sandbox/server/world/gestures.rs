@@ -3,7 +3,7 @@
 use super::ServerWorld;
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
-use crate::space::{Frame, Guid};
+use crate::space::{Frame, Guid, heading_along};
 use std::time::Duration;
 
 /// ACE names this speed of turning with each swing and each gesture of a spell, and no turn.
@@ -103,7 +103,7 @@ impl ServerWorld {
         let Some(there) = self.actors.get(&target_id).map(|target| target.position) else { return };
         let Some(actor) = self.actors.get_mut(&guid) else { return };
         let way = actor.position.offset_to(&there);
-        actor.position.frame = Frame::facing(actor.position.frame.origin, way.x.atan2(way.y).to_degrees());
+        actor.position.frame = Frame::facing(actor.position.frame.origin, heading_along(way));
         let turn_to_params = TurnToParameters { animation_speed: 1.0, ..TurnToParameters::default() };
         self.send_order(guid, MovementOrder::TurnToObject { target_id, desired_heading: 0.0, turn_to_params });
     }

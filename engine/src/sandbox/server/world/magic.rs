@@ -11,7 +11,7 @@ use crate::sandbox::server::actor::Actor;
 use crate::sandbox::server::character::{MANA, vital_index};
 use crate::sandbox::server::item::Item;
 use crate::sandbox::server::weenie::Weenie;
-use crate::space::{Frame, Guid, Position};
+use crate::space::{Frame, Guid, Position, heading_along};
 use glam::Vec3;
 use rand::RngExt;
 use std::time::Duration;
@@ -227,7 +227,7 @@ impl ServerWorld {
         let Some(there) = self.actors.get(&target).map(|target| target.position) else { return };
         let here = self.actors[&caster].position;
         let way = here.offset_to(&there);
-        let frame = Frame::facing(here.frame.origin + Vec3::Z * BOLT_HEIGHT, way.x.atan2(way.y).to_degrees());
+        let frame = Frame::facing(here.frame.origin + Vec3::Z * BOLT_HEIGHT, heading_along(way));
         let guid = self.fresh_guid();
         let mut bolt = Actor::spawn(guid, Weenie::known("flamebolt"), Position { frame, ..here });
         bolt.description.physics_description.velocity = Some(way.normalize_or_zero() * BOLT_SPEED);

@@ -5,7 +5,7 @@ use super::move_to::USUAL_FLAGS;
 use super::visibility::ROUND;
 use crate::dat::records::MotionCommand;
 use crate::net::messages::*;
-use crate::space::{Frame, Guid, Position};
+use crate::space::{Frame, Guid, Position, heading_along};
 use glam::Vec3;
 use std::time::Duration;
 
@@ -127,7 +127,7 @@ impl ServerWorld {
     fn step_towards(&mut self, monster: Guid, goal: &Position, metres: f32) -> bool {
         let here = self.actors[&monster].position;
         let way = here.offset_to(goal).with_z(0.0).normalize_or_zero();
-        let frame = Frame::facing(here.frame.origin + way * metres, way.x.atan2(way.y).to_degrees());
+        let frame = Frame::facing(here.frame.origin + way * metres, heading_along(way));
         let Some((there, actor)) = self.on_the_floor(Position { frame, ..here }).zip(self.actors.get_mut(&monster))
         else {
             return false;

@@ -10,7 +10,7 @@ use crate::sandbox::server::actor::{Actor, Role};
 use crate::sandbox::server::character::HEALTH;
 use crate::sandbox::server::treasure::pick;
 use crate::sandbox::server::weenie::{DestinationType, Weenie};
-use crate::space::{Frame, Guid};
+use crate::space::{Frame, Guid, heading_along};
 use rand::RngExt;
 use std::time::Duration;
 
@@ -91,7 +91,7 @@ impl ServerWorld {
         if self.is_behind(player, monster)
             && let Some(actor) = self.actors.get_mut(&monster)
         {
-            actor.position.frame = Frame::facing(actor.position.frame.origin, way.x.atan2(way.y).to_degrees());
+            actor.position.frame = Frame::facing(actor.position.frame.origin, heading_along(way));
         }
         self.swing_at(monster, player);
         self.after(HALF_A_SWING, monster, move |world| world.hit_player(monster, player));

@@ -5,7 +5,7 @@ use crate::motion;
 use crate::net::messages::*;
 use crate::sandbox::server::action_id::ActionId;
 use crate::sandbox::server::actor::Actor;
-use crate::space::{Dimensions, Guid, Position, shortest_turn};
+use crate::space::{Dimensions, Guid, Position, heading_along, shortest_turn};
 use std::time::Duration;
 
 /// A player can use what is within this many metres, measured between their centres.
@@ -112,7 +112,7 @@ impl ServerWorld {
     fn turning_time(&self, player: Guid, goal: Guid) -> Duration {
         let here = self.actors[&player].position;
         let offset = here.offset_to(&self.actors[&goal].position);
-        let turn = shortest_turn(offset.x.atan2(offset.y).to_degrees() - here.frame.heading());
+        let turn = shortest_turn(heading_along(offset) - here.frame.heading());
         Duration::try_from_secs_f32(turn.abs().to_radians() / TURN_RADIANS_A_SECOND).unwrap_or_default()
     }
 

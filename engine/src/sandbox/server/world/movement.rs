@@ -6,7 +6,7 @@ use crate::game::Gesture;
 use crate::motion::{self, Controls, InterpretedMotion};
 use crate::net::messages::*;
 use crate::sandbox::server::actor::{Actor, Role};
-use crate::space::{CellId, Frame, Guid, Position};
+use crate::space::{CellId, Frame, Guid, Position, heading_along};
 use crate::world;
 use glam::Vec3;
 use std::time::Duration;
@@ -156,7 +156,7 @@ impl ServerWorld {
                 *next = (*next + 1) % route.len();
             }
             let ahead = route[*next] - at;
-            let moved = Position { frame: Frame::facing(at, ahead.x.atan2(ahead.y).to_degrees()), ..actor.position };
+            let moved = Position { frame: Frame::facing(at, heading_along(ahead)), ..actor.position };
             actor.position = moved.outdoors().unwrap_or(moved);
             if actor.motion == MotionState::default() {
                 updates.push((actor.guid(), actor.start_motion(gait.into(), false)));

@@ -4,7 +4,7 @@ use crate::net::messages::CreatureType;
 use crate::profile::settings::{DebuffEachFirst, MacroSettings, MonsterActions, MonsterRule, TargetSelectMethod};
 use crate::script::vtank::Macro;
 use crate::script::vtank::queries::living_monsters;
-use crate::space::{Guid, shortest_turn};
+use crate::space::{Guid, heading_along, shortest_turn};
 use crate::world::WorldObject;
 use std::rc::Rc;
 
@@ -64,7 +64,7 @@ impl Macro {
                     return None;
                 }
                 let rule = Some(self.rule_for(state, monster, distance)).filter(|rule| rule.priority >= 0)?;
-                let heading = way.x.atan2(way.y).to_degrees().rem_euclid(360.0);
+                let heading = heading_along(way).rem_euclid(360.0);
                 let angle = shortest_turn(heading - here.frame.heading()).abs();
                 let species = self.creature(monster).and_then(|creature| creature.species);
                 Some(Target { guid: monster.guid, rule, species, distance, heading, angle, is_hidden: false })

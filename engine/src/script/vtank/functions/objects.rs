@@ -9,7 +9,7 @@ use crate::profile::expression::Evaluated;
 use crate::profile::expression::Value;
 use crate::profile::{FloatKey, IntKey, ObjectClass, StringKey};
 use crate::script::vtank::queries::{carried_count, find_possession, is_called, landscape};
-use crate::space::Guid;
+use crate::space::{Guid, heading_along};
 use crate::world::{ItemLocation, WorldObject};
 
 /// Decal's keys that UtilityBelt can read, and that VirindiTank never sets for loot rules.
@@ -50,7 +50,7 @@ pub(super) const PLACES: &[Function] = &[
     function("getheadingto[object]", |call| {
         call.inspect(|state, object| {
             let ahead = state.position()?.offset_to(&object.position()?);
-            Some(ahead.x.atan2(ahead.y).to_degrees().rem_euclid(360.0))
+            Some(heading_along(ahead).rem_euclid(360.0))
         })
     }),
 ];
