@@ -4,18 +4,21 @@ use super::tally::{Answers, Tally};
 use super::times::Times;
 use super::wander::wander;
 use crate::macro_plan::MacroPlan;
-use acdream_engine::driver::{Bot, BotPool, Failure, Login, Runner, Task, Transport, poll_once};
+use acdream_engine::driver::{Bot, BotPool, BotStatistics, Failure, Login, Runner, Task, Transport, poll_once};
 use acdream_engine::game::{Event, GameState, Phase};
 use acdream_engine::script::vtank::Macro;
 use acdream_engine::script::{Script, ScriptError};
+use acdream_engine::space::Position;
 use acdream_engine::world::Kind;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::task::Poll;
 use std::time::Duration;
 
-/// Round trips are sampled as often as a connection measures them.
-const SAMPLE_EVERY: Duration = Duration::from_secs(2);
+/// A bot's round trip is sampled once in this many ticks, which is as often as a connection measures it.
+const SAMPLE_EVERY: usize = 60;
+/// A bot's status is noted once in this many ticks. Going through a whole swarm at once would make a tick late.
+const STATUS_EVERY: usize = 6;
 /// The bot that is polled first moves on by this many places in each tick.
 const POLL_ROTATION: usize = 37;
 
@@ -49,6 +52,23 @@ struct Member {
     bot: Bot,
     task: Option<Task<Result<(), ScriptError>>>,
     has_failed: bool,
+    status: Status,
+}
+
+/// How a bot stood a moment ago.
+#[derive(Default)]
+struct Status {
+    is_in_world: bool,
+    disconnects: u32,
+    metres_walked: f64,
+    position: Option<Position>,
+}
+
+impl Status {
+    fn of(bot: &Bot) -> Self {
+        let BotStatistics { disconnects, metres_walked, .. } = bot.statistics();
+        Self { is_in_world: is_in_world(bot), disconnects, metres_walked, position: bot.position() }
+    }
 }
 
 pub(super) struct Bots {
@@ -60,7 +80,7 @@ pub(super) struct Bots {
     /// The pool's listener records them.
     answers: Rc<RefCell<Answers>>,
     round_trips: Times,
-    next_sample: Duration,
+    ticks_run: usize,
     first_failure: Option<(Duration, ScriptError)>,
 }
 
@@ -73,7 +93,7 @@ impl Bots {
             macros: Vec::new(),
             answers,
             round_trips: Times::default(),
-            next_sample: SAMPLE_EVERY,
+            ticks_run: 0,
             first_failure: None,
         }
     }
@@ -91,12 +111,10 @@ impl Bots {
         for index in (0..count).map(|offset| (first + offset) % count) {
             runner.tick_bot(&self.members[index].bot);
             self.poll(index);
+            self.sample_if_due(index);
         }
         runner.finish_tick();
-        if runner.pool.now() >= self.next_sample {
-            self.next_sample = runner.pool.now() + SAMPLE_EVERY;
-            self.sample_round_trips();
-        }
+        self.ticks_run += 1;
     }
 
     /// Whether a bot has yet to start, or to end its task.
@@ -118,7 +136,7 @@ impl Bots {
                 Box::pin(async move { Ok(plan.play(player).await?) })
             }
         };
-        self.members.push(Member { bot, task: Some(task), has_failed: false });
+        self.members.push(Member { bot, task: Some(task), has_failed: false, status: Status::default() });
     }
 
     fn poll(&mut self, index: usize) {
@@ -136,11 +154,27 @@ impl Bots {
         }
     }
 
-    fn sample_round_trips(&mut self) {
-        let playing = self.members.iter().filter(|member| member.bot.game().phase() == Phase::Playing);
-        for round_trip in playing.filter_map(|member| member.bot.game().round_trip()) {
+    fn sample_if_due(&mut self, index: usize) {
+        let member = &mut self.members[index];
+        let turn = self.ticks_run + index;
+        if turn.is_multiple_of(STATUS_EVERY) {
+            member.status = Status::of(&member.bot);
+        }
+        if turn.is_multiple_of(SAMPLE_EVERY)
+            && member.bot.game().phase() == Phase::Playing
+            && let Some(round_trip) = member.bot.game().round_trip()
+        {
             self.round_trips.record(round_trip);
         }
+    }
+
+    /// Where the bots were a moment ago.
+    pub(super) fn positions(&self) -> Vec<Position> {
+        self.statuses().filter_map(|status| status.position).collect()
+    }
+
+    fn statuses(&self) -> impl Iterator<Item = &Status> {
+        self.members.iter().map(|member| &member.status)
     }
 
     /// Those that have started.
@@ -159,11 +193,11 @@ impl Bots {
         });
         Tally {
             bots: self.logins.len() as u64,
-            in_world: self.iter().filter(|bot| is_in_world(bot)).count() as u64,
+            in_world: self.statuses().filter(|status| status.is_in_world).count() as u64,
             failed: self.failed(),
-            disconnects: self.iter().map(|bot| u64::from(bot.statistics().disconnects)).sum(),
+            disconnects: self.statuses().map(|status| u64::from(status.disconnects)).sum(),
             // An empty `sum` of floats is -0.
-            metres_walked: self.iter().fold(0.0, |sum, bot| sum + bot.statistics().metres_walked),
+            metres_walked: self.statuses().fold(0.0, |sum, status| sum + status.metres_walked),
             players_seen: 0,
             threads: 1,
             ticks: runner.ticks().total,
@@ -177,6 +211,9 @@ impl Bots {
 
     /// Stops the tasks and logs everyone out. A bot whose logout the server does not confirm was not in the world.
     pub(super) fn finish<T: Transport + ?Sized>(mut self, runner: &mut Runner<T>) -> Outcome {
+        for member in &mut self.members {
+            member.status = Status::of(&member.bot);
+        }
         let mut tally = self.tally(runner);
         let playing: Vec<Bot> = self.iter().filter(|bot| is_in_world(bot)).cloned().collect();
         tally.players_seen = playing.iter().map(|bot| bot.read(players_seen)).sum();

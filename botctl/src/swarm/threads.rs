@@ -4,7 +4,7 @@ use super::bots::{Activity, Bots, DueLogin, Outcome};
 use super::summary::to_hundredths;
 use super::tally::{Answers, Tally};
 use crate::setup::SetupPlan;
-use acdream_engine::driver::{Bot, Failure, Login};
+use acdream_engine::driver::{Failure, Login};
 use acdream_engine::game::Event;
 use acdream_engine::script::ScriptError;
 use acdream_engine::space::Position;
@@ -147,8 +147,7 @@ impl Swarm {
             }
             if Instant::now() >= next_refresh {
                 next_refresh = Instant::now() + REFRESH;
-                let positions = bots.iter().filter_map(Bot::position).collect();
-                let progress = Progress { tally: bots.tally(runner), positions };
+                let progress = Progress { tally: bots.tally(runner), positions: bots.positions() };
                 *self.progress[place].lock().unwrap_or_else(PoisonError::into_inner) = progress;
             }
         }
