@@ -156,7 +156,8 @@ fn an_empty_landblock_is_left_off_a_contact_sheet() {
     let mut cells = ArchiveWriter::new(DatKind::Cell);
     cells.add_payload(DataId(0x87FA_FFFF), &[]);
     fs::write(dats.path().join(DatKind::Cell.file_name()), cells.finish().unwrap()).unwrap();
-    let said = run(datview(dats.path(), "render --type LandBlock -o").arg(dats.path().join("sheet.png")), 1).1;
+    let sheet = dats.path().join("sheet.png");
+    let said = run(datview(dats.path(), "render --type LandBlock").arg("-o").arg(sheet), 1).1;
     assert!(said.contains("none of those records has a shape") && !said.contains("damaged"), "{said}");
 }
 

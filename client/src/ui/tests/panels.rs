@@ -51,7 +51,8 @@ fn a_click_in_the_world_selects_and_a_right_click_examines() {
     client.add_player("birch");
 
     client.window().world.walk(1, &[[86.0, 12.0]]);
-    client.wait(1.0);
+    // As on ACE, the place where a player has stopped reaches others a second later.
+    client.wait(2.0);
     let birch = client.screen_position("Birch");
     client.click_at(birch);
     assert_eq!(client.state().selected().unwrap().weenie.name, "Birch");
