@@ -36,6 +36,13 @@ impl Partial {
     }
 }
 
+/// The message that is due while others wait behind it. It changes whenever a piece of that one comes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Gap {
+    turn: u64,
+    pieces: usize,
+}
+
 /// The receiving half of one side of a connection.
 pub struct Reassembler {
     /// Messages that came whole and in their turn, as nearly all do. They are before `next`.
@@ -105,6 +112,12 @@ impl Reassembler {
         let message = self.peek(self.next as u32)?;
         self.move_on_to(self.next + 1);
         Some(message)
+    }
+
+    /// `None` if nothing is waiting.
+    pub(super) fn gap(&self) -> Option<Gap> {
+        let (turn, earliest) = self.waiting.first_key_value()?;
+        Some(Gap { turn: self.next, pieces: if *turn == self.next { earliest.pieces.len() } else { 0 } })
     }
 
     /// Gives up on all that comes before the earliest whole message. Says whether there is one.

@@ -6,6 +6,7 @@ pub use traffic::Traffic;
 
 use super::clock::Clock;
 use super::outbox::{FIRST_SEQUENCE, seal};
+use super::reassembly::Gap;
 use super::receipts::{Receipts, WINDOW};
 use super::{
     ConnectRequest, Credentials, Emulator, KeyWindow, LoginRequest, NetError, Outbox, Packet, PacketFlags, Queue,
@@ -33,6 +34,9 @@ const LONGEST_BACKLOG: usize = 10_000;
 const MOST_REQUESTED: usize = 114;
 /// GDLE takes a client for hostile if it has to reject more than this many at once.
 const MOST_REQUESTED_OF_GDLE: usize = 80;
+/// ACE sends a message's pieces all at once, though later messages may overtake it. If it throws while it sends, as it
+/// can when its threads share a message, the rest never comes. A gap that stays the same for this long is such a one.
+const NEVER_SENT_AFTER: Duration = Duration::from_secs(2);
 const MOST_RESENT_AT_ONCE: usize = 32;
 
 /// Puts a deadline off if this process has stood still since its last tick, which is no fault of the server's.
@@ -122,9 +126,24 @@ struct Channel {
     receipts: Receipts,
     reassembler: Reassembler,
     outbox: Outbox,
+    /// What later messages were waiting for when no packet was missing, and since when.
+    gap: Option<(Gap, Duration)>,
 }
 
 impl Channel {
+    /// Stops waiting for a message that the server has left out. Call it only when no packet is missing.
+    fn skip_what_was_never_sent(&mut self, now: Duration) {
+        let gap = self.reassembler.gap();
+        match self.gap {
+            Some((earlier, since)) if gap == Some(earlier) => {
+                if now >= since + NEVER_SENT_AFTER && self.reassembler.skip_gap() {
+                    tracing::warn!("the server has left a message out, so the game may be out of step with it");
+                }
+            }
+            _ => self.gap = gap.map(|gap| (gap, now)),
+        }
+    }
+
     fn whole_messages(&mut self) -> impl Iterator<Item = Incoming> {
         std::iter::from_fn(|| self.reassembler.pop()).map(|message| Incoming::Message(message.payload))
     }
@@ -341,6 +360,7 @@ impl Connection {
             receipts: Receipts::new(FIRST_SEQUENCE),
             reassembler: Reassembler::new(0),
             outbox: Outbox::new(request.client_id as u16, request.client_seed, 1),
+            gap: None,
         });
         self.deadlines[Timer::Login as usize] = Some(now + ANSWER_FOR);
         self.expire(Timer::Answer, now);
@@ -433,6 +453,8 @@ impl Connection {
         self.incoming.extend(channel.whole_messages());
         if channel.receipts.missing().next().is_none() {
             channel.keys.forget_skipped();
+            channel.skip_what_was_never_sent(now);
+            self.incoming.extend(channel.whole_messages());
             // GDLE numbers its messages from 2, and sends them in order. With no packet missing, no earlier one can come.
             while self.credentials.emulator() == Emulator::Gdle && channel.reassembler.skip_gap() {
                 self.incoming.extend(channel.whole_messages());

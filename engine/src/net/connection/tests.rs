@@ -12,7 +12,7 @@ fn end(own_seed: u32, other_seed: u32, first: u32) -> Connection {
     let receipts = Receipts::new(first);
     let reassembler = Reassembler::new(first);
     connection.channel =
-        Some(Channel { cookie: 0, server_id: 5, is_confirmed: true, keys, receipts, reassembler, outbox });
+        Some(Channel { cookie: 0, server_id: 5, is_confirmed: true, keys, receipts, reassembler, outbox, gap: None });
     connection.transmits.clear();
     connection.deadlines[Timer::Login as usize] = None;
     connection.arm(Timer::Echo, Duration::ZERO);
@@ -68,6 +68,27 @@ fn a_packet_with_another_connections_id_is_ignored_and_spends_no_key() {
     assert_eq!(ours.poll_incoming(), None);
     ours.handle_datagram(&genuine, STEP);
     assert_eq!(ours.poll_incoming(), Some(Incoming::Message(b"news".into())));
+}
+
+#[test]
+fn a_message_that_the_server_never_sends_is_passed_over_and_a_slow_one_is_waited_for() {
+    use crate::{net::Fragment, wire::Blob};
+    let mut ours = end(1, 2, FIRST_SEQUENCE);
+    let mut theirs = Outbox::new(5, 2, FIRST_SEQUENCE);
+    // Gives the first bytes of the messages that a piece of one lets through.
+    let mut receive = |seconds, sequence: u32, index, count| {
+        let now = Duration::from_secs(seconds);
+        let piece = Fragment { sequence, index, count, data: Blob(vec![sequence as u8]), ..Fragment::default() };
+        ours.handle_datagram(&theirs.numbered(Packet { fragments: Some(vec![piece]), ..Packet::default() }, now), now);
+        let first_byte = |incoming| if let Incoming::Message(bytes) = incoming { bytes[0] } else { 0 };
+        std::iter::from_fn(|| ours.poll_incoming()).map(first_byte).collect::<Vec<u8>>()
+    };
+    assert!(receive(0, 3, 0, 1).is_empty() && receive(3, 2, 0, 3).is_empty() && receive(6, 2, 1, 3).is_empty());
+    assert_eq!(receive(9, 2, 2, 3), [2, 3]);
+    assert!(receive(10, 4, 0, 2).is_empty() && receive(11, 5, 0, 1).is_empty());
+    assert_eq!(receive(12, 6, 0, 1), [5, 6]);
+    assert!(receive(13, 8, 0, 1).is_empty());
+    assert_eq!(receive(15, 9, 0, 1), [8, 9]);
 }
 
 #[test]
