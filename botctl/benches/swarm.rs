@@ -158,10 +158,14 @@ fn main() -> anyhow::Result<()> {
     println!(" bots  seen  late %  of a core  µs a bot-tick  MB a bot  m/s a bot   server  rtt p50/p99 ms");
     let mut missed = Vec::new();
     let small_load = SMALL.report(lone_megabytes, &mut missed)?;
-    let growth = LARGE.report(lone_megabytes, &mut missed)? / small_load;
+    let large_load = LARGE.report(lone_megabytes, &mut missed)?;
     DENSE.report(lone_megabytes, &mut missed)?;
-    println!("ten times the bots cost {growth:.1} times the CPU (target {MOST_GROWTH})");
-    if growth > MOST_GROWTH {
+    // A swarm that has a whole core would use more if it could.
+    let is_saturated = large_load > 0.98;
+    let growth = large_load / small_load;
+    let bound = if is_saturated { "over " } else { "" };
+    println!("ten times the bots cost {bound}{growth:.1} times the CPU (target {MOST_GROWTH})");
+    if is_saturated || growth > MOST_GROWTH {
         missed.push("the growth of CPU time".into());
     }
     report_a_day()?;
