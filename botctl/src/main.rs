@@ -27,7 +27,7 @@ use acdream_engine::{cli, files};
 use clap::Parser;
 use std::process::ExitCode;
 
-/// A swarm mostly waits for memory, and this asks for huge pages, which make that a quarter less.
+/// A swarm mostly waits for memory, and this asks for huge pages, which shorten that wait.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
