@@ -10,13 +10,11 @@ use acdream_engine::land::Assets;
 use acdream_engine::physics::cases::{CaseRunner, SweepInput};
 use acdream_engine::physics::{CollisionBlocks, DoorwaySurvey};
 use acdream_engine::sandbox::{BenchmarkCrowd, TOWN};
-use acdream_tests::timing::{md5_megabytes_a_second, median_seconds, peer};
+use acdream_tests::timing::{REFERENCE_MD5, md5_megabytes_a_second, median_seconds, peer};
 use acdream_tests::{corpus, patch::Patch, simulation::sandbox_blocks};
 use std::process::{Command, Stdio};
 use std::{error::Error, hint::black_box};
 
-/// The target is for a core where `md5sum` does this many megabytes a second.
-const REFERENCE_MD5: f64 = 500.0;
 const TARGET: f64 = 1_500_000.0;
 const PASSES: usize = 300;
 /// Retail's buildings have this many openings, which one core must try in so many seconds.

@@ -29,8 +29,8 @@ mod world;
 
 pub use benchmark_crowd::BenchmarkCrowd;
 pub use character_file::{CharacterFile, CharacterFileError};
-#[cfg(feature = "driver")]
 pub use error::ServerError;
+#[cfg(feature = "driver")]
 pub use listener::{Hosted, Listener};
 #[cfg(feature = "driver")]
 pub use simulated::Simulated;

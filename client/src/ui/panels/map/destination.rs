@@ -15,15 +15,10 @@ const ARRIVED_IN_DUNGEON: f32 = 2.0;
 /// In a dungeon, what is so many metres above or below is on another level.
 const ANOTHER_LEVEL: f32 = 4.0;
 
-/// In degrees, clockwise from north.
-fn bearing(offset: Vec3) -> f32 {
-    heading_along(offset)
-}
-
 /// Such as `350 m NE`.
 pub(super) fn distance_and_direction(offset: Vec3) -> String {
     const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
-    let point = POINTS[((bearing(offset) / 45.0).round() as i32).rem_euclid(8) as usize];
+    let point = POINTS[((heading_along(offset) / 45.0).round() as i32).rem_euclid(8) as usize];
     match offset.truncate().length().round() {
         metres @ ..1000.0 => format!("{metres} m {point}"),
         metres => format!("{:.1} km {point}", metres / 1000.0),
@@ -41,7 +36,7 @@ fn directions(offset: Vec3, is_in_dungeon: bool) -> (String, Option<f32>) {
     if level.is_empty() && offset.truncate().length() < near {
         return ("You are there".into(), None);
     }
-    (distance_and_direction(offset) + level, Some(bearing(offset)))
+    (distance_and_direction(offset) + level, Some(heading_along(offset)))
 }
 
 pub(super) fn show(context: &mut PanelContext<'_>, here: &Position) {
